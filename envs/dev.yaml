@@ -1,0 +1,32 @@
+# Everything the jobs use, with the linters, the test references and the benchmarks' peers.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - numpy=2.5.4
+  - scipy=1.18.1
+  - pytorch-cpu=2.10.0
+  - torchaudio=2.10.0
+  - numba=0.68.0
+  - pyarrow-core=24.0.0
+  - pysoundfile=0.14.0
+  - soxr-python=1.1.0
+  - pyroomacoustics=0.10.1
+  - pooch=1.9.0
+  - tqdm=4.70.1
+  - safetensors=0.8.0
+  - matplotlib-base=3.11.2
+  - jinja2=3.1.6
+  - scikit-learn=1.9.1
+  - pytest=9.1.1
+  - ruff=0.16.9
+  - mypy=1.20.0
+  - pip=26.2.1
+  - pip:
+      - av==17.0.0
+      - kaldiio==2.18.1
+      - snakemake==9.27.2
+      - snakefmt==2.1.0
+      - import-linter==2.18
+      - llreval==0.0.3
+      - lhotse==1.33.0

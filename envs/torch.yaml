@@ -1,0 +1,16 @@
+# Augmentation, features, training and extraction.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - numpy=2.5.4
+  - pytorch-cpu=2.10.0
+  - numba=0.68.0
+  - pyarrow-core=24.0.0
+  - pysoundfile=0.14.0
+  - soxr-python=1.1.0
+  - safetensors=0.8.0
+  - pip=26.2.1
+  - pip:
+      - av==17.0.0
+      - kaldiio==2.18.1

@@ -1,0 +1,1 @@
+"""Kaldi archives of features and embeddings."""

@@ -1,0 +1,41 @@
+"""Starts Snakemake on the workflow, with conda at hand."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parents[2]
+TOOLS = ROOT / ".farvox"
+
+
+def provide_conda() -> None:
+    """Put `conda` on PATH, installing it from conda-forge if the machine has none."""
+    if shutil.which("conda"):
+        return
+    prefix = TOOLS / "conda"
+    finished = prefix / ".installed"
+    if not finished.exists():
+        print(f"Installing conda in {prefix}", file=sys.stderr)
+        asyncio.run(_install_conda(prefix))
+        (prefix / ".condarc").write_text("channels: [conda-forge]\nchannel_priority: strict\n")
+        finished.touch()
+    os.environ["PATH"] = os.pathsep.join([str(prefix / "condabin"), os.environ["PATH"]])
+
+
+async def _install_conda(prefix: Path) -> None:
+    import rattler
+
+    packages = await rattler.solve(
+        ["conda-forge"], ["conda>=24.7.1", "python=3.12"], virtual_packages=rattler.VirtualPackage.detect()
+    )
+    await rattler.install(packages, target_prefix=prefix, show_progress=False)
+
+
+def run_workflow(arguments: Sequence[str]) -> NoReturn:
+    provide_conda()
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    os.execv(sys.executable, [*snakemake, *arguments])

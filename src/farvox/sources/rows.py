@@ -1,0 +1,56 @@
+"""One recording as a dict, in the form that every kind of list is brought to."""
+
+import math
+import os
+from typing import Any
+
+from farvox.errors import InputError
+
+Row = dict[str, Any]
+
+
+def as_name(text: str) -> str:
+    """Kaldi's keys and score lines end a name at white space."""
+    return "_".join(text.split())
+
+
+def tidy(cells: dict[str, str], folder: str, place: str) -> Row:
+    """Typed values, an id, and a path that opens from the working folder. Empty cells are dropped."""
+    row: Row = {column: text for column, text in cells.items() if text}
+    for column in ("start", "end"):
+        if column in row:
+            row[column] = _seconds(row[column], f"{place}: {column}")
+    if row.get("end", math.inf) <= row.get("start", 0):
+        raise InputError(f"{place}: end is not after start")
+    if "channel" in row:
+        if not row["channel"].isdecimal():
+            raise InputError(f"{place}: channel '{row['channel']}' is not a number; the first channel is 0")
+        row["channel"] = int(row["channel"])
+    if "path" in row:
+        path = row["path"].replace("\\", "/")
+        row["path"] = os.path.join(folder, path)
+        if "id" not in row:
+            parts = [f"-{column}{row[column]}" for column in ("channel", "start") if column in row]
+            row["id"] = os.path.splitext(os.path.normpath(path))[0] + "".join(parts)
+    row["id"] = as_name(row["id"])
+    row["group"] = as_name(row.get("group", row["id"]))
+    return row
+
+
+def stamp(row: Row) -> str:
+    """Changes when the row's file is replaced."""
+    try:
+        status = os.stat(row.get("path", ""))
+    except OSError:
+        return "missing"
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _seconds(text: str, place: str) -> float:
+    try:
+        seconds = float(text.replace(",", "."))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise InputError(f"{place} '{text}' is not a time in seconds")
+    return seconds
