@@ -1,5 +1,6 @@
 """`./run test`, `./run bench` and `./run python`: commands in the development environment."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -23,16 +24,19 @@ def environment(name: str) -> Path:
     wanted = ROOT / "envs" / f"{name}.yaml"
     prefix = TOOLS / name
     installed = prefix / wanted.name
-    if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
-        print(f"Installing {wanted.name} in {prefix}", file=sys.stderr)
-        shutil.rmtree(prefix, ignore_errors=True)
-        create = ["conda", "env", "create", "--quiet", "--prefix", str(prefix), "--file", str(wanted)]
-        subprocess.run(create, check=True, stdout=sys.stderr)
-        shutil.copy(wanted, installed)
+    with prefix.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
+            print(f"Installing {wanted.name} in {prefix}", file=sys.stderr)
+            shutil.rmtree(prefix, ignore_errors=True)
+            create = ["conda", "env", "create", "--quiet", "--prefix", str(prefix), "--file", str(wanted)]
+            subprocess.run(create, check=True, stdout=sys.stderr)
+            shutil.copy(wanted, installed)
     return prefix
 
 
 def main(command: str, *arguments: str) -> None:
+    TOOLS.mkdir(exist_ok=True)
     provide_conda()
     os.environ["PATH"] = os.pathsep.join([str(environment("dev") / "bin"), os.environ["PATH"]])
     os.environ["PYTHONPATH"] = str(ROOT / "src")

@@ -3,11 +3,12 @@
 kaldiio's own loaders would run a command in an `.scp` and unpickle an entry, so only its decoder is used.
 """
 
+import itertools
 import re
 import struct
 from collections.abc import Iterator, Sequence
-from io import BufferedReader
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from kaldiio.matio import read_matrix_or_vector
 
 from farvox.archives.writer import Writer
 from farvox.errors import InputError
-from farvox.sources.text import refuse_command, words_by_line
+from farvox.sources.scp import script_entries
 
 LONGEST_KEY = 4096
 
@@ -23,25 +24,15 @@ LONGEST_KEY = 4096
 def read(path: Path) -> Iterator[tuple[str, np.ndarray]]:
     """The keys and arrays of an `.ark` or `.scp` file."""
     if path.suffix == ".scp":
-        for key, archive, offset in script_entries(path):
-            with open_binary(archive) as file:
-                file.seek(offset)
-                yield key, read_array(file, f"{archive}, entry {key}")
+        for archive, entries in itertools.groupby(script_entries(path), key=lambda entry: entry[1]):
+            with open_binary(Path(archive)) as file:
+                for key, _, offset in entries:
+                    file.seek(offset)
+                    yield key, read_array(file, f"{archive}, entry {key}")
     else:
         with open_binary(path) as file:
             while key := read_token(file):
                 yield key, read_array(file, f"{path}, entry {key}")
-
-
-def script_entries(path: Path) -> Iterator[tuple[str, Path, int]]:
-    for number, (key, *location) in words_by_line(path, splits=1):
-        if not location:
-            raise InputError(f"{path}, line {number}: '{key}' has no location")
-        refuse_command(location[0], f"{path}, line {number}")
-        if location[0].endswith("]"):
-            raise InputError(f"{path}, line {number}: has a row range; write it out with Kaldi's copy-feats")
-        found = re.fullmatch(r"(.+):(\d+)", location[0])
-        yield (key, Path(found[1]), int(found[2])) if found else (key, Path(location[0]), 0)
 
 
 def copy_entries(sources: Sequence[Path], ids: Sequence[str], archive: Path, axes: int) -> pa.Table:
@@ -67,14 +58,14 @@ def copy_entries(sources: Sequence[Path], ids: Sequence[str], archive: Path, axe
         return writer.index()
 
 
-def open_binary(path: Path) -> BufferedReader:
+def open_binary(path: Path) -> BinaryIO:
     try:
         return path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def read_token(file: BufferedReader) -> str:
+def read_token(file: BinaryIO) -> str:
     """The next word and the one blank after it; empty at the end of the file."""
     start = file.tell()
     found = re.match(rb"\s*(\S*)\s?", file.read(LONGEST_KEY))
@@ -83,7 +74,7 @@ def read_token(file: BufferedReader) -> str:
     return found[1].decode(errors="replace")
 
 
-def read_array(file: BufferedReader, place: str) -> np.ndarray:
+def read_array(file: BinaryIO, place: str) -> np.ndarray:
     start = file.tell()
     head = file.read(16)
     file.seek(start)
@@ -102,7 +93,7 @@ def read_array(file: BufferedReader, place: str) -> np.ndarray:
     raise InputError(f"{place}: not a Kaldi matrix or vector")
 
 
-def _read_text_array(file: BufferedReader) -> np.ndarray:
+def _read_text_array(file: BinaryIO) -> np.ndarray:
     """Kaldi starts a matrix on a new line after `[`, and a vector on the same one."""
     lines = [file.readline().lstrip()[1:]]
     while b"]" not in lines[-1]:

@@ -1,12 +1,16 @@
 """Fuses a trial list so that no trial's weights were fitted on either of its speakers."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pyarrow.compute as pc
 
 from farvox import seeds, tabular
+from farvox.data.score_files import read_scores
 from farvox.data.trials import Trials
 from farvox.errors import InputError
 from farvox.evaluation.fusion import Fusion, fit_fusion
@@ -16,6 +20,11 @@ from farvox.evaluation.fusion import Fusion, fit_fusion
 class Scored:
     trials: Trials
     scores: np.ndarray  # streams x trials
+
+    @classmethod
+    def read(cls, trial_files: Sequence[str], score_files: Sequence[str]) -> Self:
+        trials = Trials.load(*map(Path, trial_files))
+        return cls(trials, np.stack([read_scores(Path(path), trials) for path in score_files]))
 
 
 def fuse(

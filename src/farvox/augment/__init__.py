@@ -1,0 +1,1 @@
+"""Reverberation and added noise."""

@@ -1,0 +1,92 @@
+"""Puts speech in a random room and adds random noise."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from farvox import audio, seeds, tabular
+from farvox.augment.reverb import Room, gain_to, power
+from farvox.data.recordings import LOCATION, location
+from farvox.data.rendered import derived
+from farvox.errors import InputError
+from farvox.sources.rows import Row
+
+log = logging.getLogger(__name__)
+
+CACHED_ROOMS = 256
+CACHED_NOISE_SAMPLES = 40_000_000
+
+
+@dataclass
+class Augmenter:
+    sets: Mapping[str, pa.Table]  # the recordings of every set that the settings name
+    rooms: str | None
+    reverb_probability: float
+    noises: Sequence[Mapping[str, Any]]  # kinds, each with a `set`, an `snr` range and a `talkers` range
+    noise_probability: float
+    _rooms: dict[int, Room] = field(default_factory=dict)
+    _noises: dict[tuple[str, int], np.ndarray] = field(default_factory=dict)
+
+    def __call__(self, samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        if self.rooms and rng.random() < self.reverb_probability:
+            samples = self._room(self.rooms, int(rng.integers(len(self.sets[self.rooms])))).reverberate(
+                samples
+            )
+        if self.noises and rng.random() < self.noise_probability:
+            kind = self.noises[rng.integers(len(self.noises))]
+            speech_power = power(samples)
+            # As in Kaldi's MUSAN recipe, each talker of a babble has an SNR of their own.
+            for _ in range(rng.integers(*kind["talkers"], endpoint=True)):
+                whole = self._noise(kind["set"], int(rng.integers(len(self.sets[kind["set"]]))))
+                noise = _excerpt(whole, len(samples), rng)
+                samples = samples + noise * gain_to(
+                    noise, speech_power / 10 ** (rng.uniform(*kind["snr"]) / 10)
+                )
+        return samples
+
+    def _room(self, name: str, number: int) -> Room:
+        if number not in self._rooms:
+            if len(self._rooms) >= CACHED_ROOMS:
+                self._rooms.popitem()
+            self._rooms[number] = Room(self._read(name, number))
+        return self._rooms[number]
+
+    def _noise(self, name: str, number: int) -> np.ndarray:
+        if (name, number) not in self._noises:
+            while sum(map(len, self._noises.values())) > CACHED_NOISE_SAMPLES:
+                self._noises.popitem()
+            self._noises[name, number] = self._read(name, number)
+        return self._noises[name, number]
+
+    def _read(self, name: str, number: int) -> np.ndarray:
+        """The loudest channel, with a peak of 1."""
+        (row,) = self.sets[name].select(["id", *LOCATION]).slice(number, 1).to_pylist()
+        samples = max(audio.read_channels(*location(row)).values(), key=lambda channel: abs(channel).max())
+        if not samples.any():
+            raise InputError(f"{row['path']}: is all zeros, so it cannot serve as a room or a noise")
+        return samples / abs(samples).max()
+
+
+def augmented_copies(
+    recordings: pa.Table, augmenter: Augmenter, name: str, seed: int
+) -> Iterator[tuple[Row, np.ndarray]]:
+    """A copy of every channel of every readable recording, for the set `name`."""
+    for row in tabular.rows(recordings):
+        try:
+            channels = audio.read_channels(*location(row))
+        except InputError as error:
+            log.warning("No copy: %s", error)
+            continue
+        for turn, samples in enumerate(channels.values()):
+            copy = derived(row, name, turn)
+            yield copy, augmenter(samples, seeds.generator(seed, copy["id"]))
+
+
+def _excerpt(noise: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarray:
+    if len(noise) < length:
+        return np.resize(np.roll(noise, rng.integers(len(noise))), length)
+    return noise[rng.integers(len(noise) - length + 1) :][:length]

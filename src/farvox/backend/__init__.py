@@ -1,0 +1,1 @@
+"""From embeddings to scores: LDA, PLDA and its adaptation, and cosine."""

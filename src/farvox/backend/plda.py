@@ -1,0 +1,62 @@
+"""Kaldi's two-covariance PLDA (Ioffe, 2006) and its adaptation without labels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from farvox.backend.lda import descending_eigen
+from farvox.backend.statistics import Statistics
+
+
+@dataclass(frozen=True)
+class Plda:
+    """After `transform`, the within-speaker covariance is I and the between-speaker covariance diag(psi)."""
+
+    mean: np.ndarray
+    transform: np.ndarray
+    psi: np.ndarray
+
+    @classmethod
+    def from_covariances(cls, mean: np.ndarray, within: np.ndarray, between: np.ndarray) -> Self:
+        whitening = np.linalg.inv(np.linalg.cholesky(within))
+        psi, rotation = descending_eigen(whitening @ between @ whitening.T)
+        return cls(mean, rotation.T @ whitening, np.maximum(psi, 0))
+
+
+def fit_plda(statistics: Statistics, iterations: int) -> Plda:
+    """Expectation-maximisation. Each step works where the last model is diagonal, so it inverts nothing."""
+    mean = statistics.means.mean(axis=0)
+    centred, n = statistics.means - mean, statistics.counts[:, None]
+    sizes, size_of, speakers = np.unique(statistics.counts, return_inverse=True, return_counts=True)
+    plda = Plda(mean, np.eye(len(mean)), np.ones(len(mean)))
+    for _ in range(iterations):
+        # The posterior of each speaker's true position, which depends on their count alone.
+        variances = plda.psi / (1 + sizes[:, None] * plda.psi)
+        observed = centred @ plda.transform.T
+        positions = (sizes[:, None] * variances)[size_of] * observed
+        residuals = np.sqrt(n) * (observed - positions)
+
+        within = residuals.T @ residuals + np.diag((speakers * sizes) @ variances)
+        between = positions.T @ positions + np.diag(speakers @ variances)
+        back = np.linalg.inv(plda.transform)
+        plda = Plda.from_covariances(
+            mean,
+            (statistics.within_scatter + back @ within @ back.T) / statistics.total,
+            back @ between @ back.T / len(centred),
+        )
+    return plda
+
+
+def adapt_plda(plda: Plda, in_domain: Statistics, within_scale: float, between_scale: float) -> Plda:
+    """Kaldi's ivector-adapt-plda: shares out the variance that the domain has beyond the model's."""
+    shift = in_domain.mean - plda.mean
+    covariance = in_domain.within + in_domain.between + np.outer(shift, shift)
+    # Where the model's total covariance is I.
+    transform = plda.transform / np.sqrt(1 + plda.psi)[:, None]
+    variances, directions = np.linalg.eigh(transform @ covariance @ transform.T)
+    excess = directions * np.maximum(variances - 1, 0) @ directions.T
+    within = np.diag(1 / (1 + plda.psi)) + within_scale * excess
+    between = np.diag(plda.psi / (1 + plda.psi)) + between_scale * excess
+    adapted = Plda.from_covariances(in_domain.mean, within, between)
+    return Plda(adapted.mean, adapted.transform @ transform, adapted.psi)

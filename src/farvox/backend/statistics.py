@@ -1,0 +1,63 @@
+"""All that fitting needs to know of a set of vectors, gathered a block at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Statistics:
+    counts: np.ndarray  # of each speaker's vectors
+    means: np.ndarray  # speakers x dimensions
+    within_scatter: np.ndarray  # the sum of outer products of vectors less their speaker's mean
+
+    @classmethod
+    def gather(cls, blocks: Iterable[tuple[np.ndarray, np.ndarray]], speakers: int) -> Self:
+        """From blocks of speaker numbers and vectors, in any order.
+
+        Vectors are measured from their speaker's first one. The large between-speaker part then never enters
+        the sums, so float32 products lose nothing to cancellation.
+        """
+        counts = np.zeros(speakers, int)
+        for labels, vectors in blocks:
+            if not counts.any():
+                origins = np.zeros((speakers, vectors.shape[1]), vectors.dtype)
+                sums, scatter = np.zeros(origins.shape), np.zeros((vectors.shape[1],) * 2)
+            present, first, sizes = np.unique(labels, return_index=True, return_counts=True)
+            new = counts[present] == 0
+            origins[present[new]] = vectors[first[new]]
+            counts[present] += sizes
+            offsets = vectors - origins[labels]
+            scatter += offsets.T @ offsets
+            sums[present] += sum_by_label(offsets, labels)
+        scaled = sums / np.sqrt(counts)[:, None]
+        return cls(counts, origins + sums / counts[:, None], scatter - scaled.T @ scaled)
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.counts @ self.means / self.total
+
+    @property
+    def within(self) -> np.ndarray:
+        return self.within_scatter / self.total
+
+    @property
+    def between(self) -> np.ndarray:
+        offsets = (self.means - self.mean) * np.sqrt(self.counts / self.total)[:, None]
+        return offsets.T @ offsets
+
+
+def sum_by_label(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """One sum for each distinct label, in ascending order. Far faster than np.add.at or reduceat."""
+    order = np.argsort(labels, kind="stable")
+    _, first, sizes = np.unique(labels[order], return_index=True, return_counts=True)
+    sums = np.empty((len(first), vectors.shape[1]), vectors.dtype)
+    for size in np.unique(sizes):
+        sums[sizes == size] = vectors[order[first[sizes == size, None] + np.arange(size)]].sum(axis=1)
+    return sums

@@ -1,0 +1,1 @@
+"""Networks from frames to embeddings: one file an architecture."""

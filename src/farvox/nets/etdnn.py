@@ -1,0 +1,22 @@
+"""The extended TDNN of Snyder et al., Speaker recognition for multi-speaker conversations using x-vectors, 2019."""
+
+from farvox.nets.layers import Stack, time_delay_layers
+
+# Kernel, dilation, channels.
+LAYERS = [
+    (5, 1, 512),
+    (1, 1, 512),
+    (3, 2, 512),
+    (1, 1, 512),
+    (3, 3, 512),
+    (1, 1, 512),
+    (3, 4, 512),
+    (1, 1, 512),
+    (1, 1, 512),
+    (1, 1, 1500),
+]
+SEGMENT_LAYERS = 2
+
+
+def frame_layers(inputs: int, width: float) -> Stack:
+    return Stack(time_delay_layers(inputs, LAYERS, width))

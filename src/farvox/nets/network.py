@@ -1,0 +1,61 @@
+"""Frame layers, pooling and segment layers, put together."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from farvox.nets import etdnn, resnet, tdresnet
+from farvox.nets.layers import scaled
+from farvox.nets.pooling import GhostVlad, Statistics
+
+ARCHITECTURES = {"etdnn": etdnn, "resnet": resnet, "tdresnet": tdresnet}
+SEGMENT_CHANNELS = 512
+
+
+@dataclass(frozen=True)
+class Design:
+    architecture: str
+    width: float
+    pooling: str
+    clusters: int
+    ghosts: int
+    embedding: int | None
+
+
+class Network(nn.Module):
+    def __init__(self, design: Design, inputs: int) -> None:
+        super().__init__()
+        self.design, self.inputs = design, inputs
+        self.outputs = size = design.embedding or scaled(SEGMENT_CHANNELS, design.width)
+        architecture = ARCHITECTURES[design.architecture]
+        self.frame_layers = architecture.frame_layers(inputs, design.width)
+        channels = self.frame_layers.outputs
+        self.pooling = (
+            GhostVlad(channels, design.clusters, design.ghosts)
+            if design.pooling == "ghostvlad"
+            else Statistics(channels)
+        )
+        self.embedding = nn.Linear(self.pooling.outputs, size)
+        # Between the embedding and a classifier, so used in training only.
+        self.top = nn.Sequential(nn.ReLU(), nn.BatchNorm1d(size))
+        for _ in range(architecture.SEGMENT_LAYERS - 1):
+            self.top.extend([nn.Linear(size, size), nn.ReLU(), nn.BatchNorm1d(size)])
+        self.frame_layers.to(memory_format=torch.channels_last)
+
+    def forward(self, features: Tensor, lengths: Tensor | None = None) -> Tensor:
+        """Embeddings from batch x time x inputs. Frames past `lengths` have no effect."""
+        mask = None
+        if lengths is not None:
+            times = torch.arange(features.shape[1], device=features.device)
+            mask = (times < lengths[:, None])[..., None].to(features.dtype)
+        frames = self.frame_layers(_as_image(features), None if mask is None else _as_image(mask))
+        return self.embedding(self.pooling(frames.permute(0, 2, 3, 1).squeeze(1), mask))
+
+    def count_weights(self) -> int:
+        """Without biases and batch norm."""
+        return sum(weights.numel() for weights in self.parameters() if weights.ndim > 1)
+
+
+def _as_image(frames: Tensor) -> Tensor:
+    return frames[:, None].permute(0, 3, 1, 2)

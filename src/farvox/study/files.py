@@ -1,0 +1,146 @@
+"""Where a study's files lie. Given "{set}" for a name, a method returns a rule's pattern."""
+
+import re
+from collections.abc import Iterable
+
+from farvox.study.plan import Study
+
+
+def one_of(names: Iterable[str]) -> str:
+    """A wildcard constraint. With no names it matches nothing."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+class Files:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.results = f"results/{study.name}"
+        self.check = f"{self.results}/data/checked.txt"
+        self.aliases = f"{self.results}/data/aliases.json"
+
+    def log(self, name: str) -> str:
+        return f"{self.results}/logs/{name}.log"
+
+    def table(self, name: str) -> str:
+        return f"{self.results}/data/{name}.arrow"
+
+    def tables(self, names: Iterable[str]) -> list[str]:
+        return [self.table(name) for name in names]
+
+    def aliases_for(self, name: str) -> list[str]:
+        return [self.aliases] if name in self.study.aliased_sets else []
+
+    def rendered_shards(self, name: str, suffix: str) -> list[str]:
+        return [
+            f"{self.results}/data/{name}/{shard}.{suffix}" for shard in range(self.study.data.shards(name))
+        ]
+
+    def audio(self, names: Iterable[str]) -> list[str]:
+        """The audio files that farvox made for these sets. As inputs, they are remade if deleted."""
+        data, files = self.study.data, []
+        for name in names:
+            if name in data.of_kind("voices", "rooms", "noises"):
+                files.append(f"{self.results}/data/{name}.wav")
+            elif name in data.of_kind("augment", "rig"):
+                files += self.rendered_shards(name, "wav")
+            else:
+                files += self.audio(data.parents(name))
+        return files
+
+    def trials(self, name: str) -> list[str]:
+        return [f"{self.results}/trials/{name}.{part}.arrow" for part in ("pairs", "members")]
+
+    def features(self, frontend: str, name: str) -> str:
+        return f"{self.results}/features/{frontend}/{name}.arrow"
+
+    def feature_shard(self, frontend: str, name: str, shard: str, suffix: str) -> str:
+        return f"{self.results}/features/{frontend}/{name}/{shard}.{suffix}"
+
+    def feature_shards(self, frontend: str, names: Iterable[str], suffix: str) -> list[str]:
+        imported = "archives" in self.study.frontends[frontend]
+        return self._shards(f"features/{frontend}", names, suffix, imported)
+
+    def model(self, system: str) -> str:
+        return f"{self.results}/models/{system}/model.safetensors"
+
+    def history(self, system: str) -> str:
+        return f"{self.results}/models/{system}/history.csv"
+
+    def start(self, system: str) -> list[str]:
+        start = self.study.systems[system].get("start")
+        return [] if start is None else [self.model(start) if start in self.study.systems else start]
+
+    def training_data(self, system: str) -> dict[str, list[str]]:
+        study, settings = self.study, self.study.systems[system]
+        sets, sounds, frontend = (
+            study.trained_sets(system),
+            study.training_sounds(system),
+            settings["frontend"],
+        )
+        online = [objective["set"] for objective in settings.get("objectives", []) if objective["augment"]]
+        return {
+            "sets": self.tables(sets),
+            "sounds": self.tables(sounds),
+            "features": [self.features(frontend, name) for name in sets],
+            "archives": self.feature_shards(frontend, sets, "ark")
+            + self.feature_shards(frontend, online, "vad.ark"),
+            "audio": self.audio(online + sounds),
+            "start": self.start(system),
+        }
+
+    def embeddings(self, system: str, name: str) -> str:
+        return f"{self.results}/embeddings/{system}/{name}.arrow"
+
+    def embedding_shards(self, system: str, names: Iterable[str], suffix: str) -> list[str]:
+        frontend = self.study.systems[system].get("frontend")
+        imported = frontend is None or "archives" in self.study.frontends[frontend]
+        return self._shards(f"embeddings/{system}", names, suffix, imported)
+
+    def embedded(self, system: str, names: Iterable[str]) -> dict[str, list[str]]:
+        """The inputs of a job that reads these sets' embeddings."""
+        names = list(dict.fromkeys(names))
+        return {
+            "sets": self.tables(names),
+            "embeddings": [self.embeddings(system, name) for name in names],
+            "archives": self.embedding_shards(system, names, "ark"),
+        }
+
+    def backend(self, system: str, backend: str, task: str) -> str:
+        return f"{self.results}/backends/{system}/{backend}.{task}.safetensors"
+
+    def backend_for(self, system: str, backend: str, trials: str) -> str:
+        return self.backend(system, backend, self.study.backend_task(backend, trials) or "none")
+
+    def scores(self, trials: str, name: str) -> str:
+        return f"{self.results}/scores/{trials}/{name}.txt"
+
+    def all_scores(self, trials: str) -> list[str]:
+        return [self.scores(trials, name) for name in self.study.scores(trials)]
+
+    def streams(self, fusion: str, trials: str) -> list[str]:
+        return [self.scores(trials, stream) for stream in self.study.fusions[fusion]["streams"]]
+
+    def fusion(self, fusion: str, task: str) -> str:
+        return f"{self.results}/fusions/{fusion}.{task}.json"
+
+    def fusion_inputs(self, fusion: str, trials: str) -> dict[str, str | list[str]]:
+        task = self.study.fusion_task(fusion, trials) or "none"
+        fitted = self.study.fusion_trials(fusion, task)
+        return {
+            "fusion": self.fusion(fusion, task),
+            "streams": self.streams(fusion, trials),
+            "fit_trials": self.trials(fitted),
+            "fit_streams": self.streams(fusion, fitted),
+        }
+
+    def fusion_notes(self, trials: str, fusion: str) -> str:
+        """JSON that says whether the fused scores of this list are cross-validated."""
+        return f"{self.results}/fusions/{fusion}/{trials}.json"
+
+    def _shards(self, folder: str, names: Iterable[str], suffix: str, imported: bool) -> list[str]:
+        data = self.study.data
+        return [
+            f"{self.results}/{folder}/{stored}/{shard}.{suffix}"
+            for stored in dict.fromkeys(stored for name in names for stored in data.stored(name))
+            for shard in range(1 if imported else data.shards(stored))
+        ]

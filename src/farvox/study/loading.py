@@ -1,0 +1,21 @@
+"""From a config to a checked study."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from farvox.errors import InputError
+from farvox.study import references
+from farvox.study.plan import Study
+from farvox.study.schema import validated
+
+
+def load(config: Mapping[str, Any], files: Sequence[str | Path]) -> Study:
+    """Lists every fault at once. A study without a name takes its first file's."""
+    place = ", ".join(map(str, files))
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", Path(files[0]).stem)
+    study = Study(validated({"name": name, **config}, place))
+    if faults := list(references.faults(study)):
+        raise InputError("\n  ".join([f"{place}:", *faults]))
+    return study

@@ -1,0 +1,64 @@
+"""The two sources of crops: stored features, and waveforms augmented on the fly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from farvox import audio, tabular
+from farvox.archives.index import VECTOR_HEADER, Entries
+from farvox.augment.augmenter import Augmenter
+from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT
+from farvox.features.frontend import Frontend
+
+# From an entry's number and a length to that many frames. A shorter utterance is repeated.
+CropSource = Callable[[int, int, np.random.Generator], np.ndarray]
+
+
+@dataclass(frozen=True)
+class StoredCrops:
+    entries: Entries
+
+    def __call__(self, entry: int, length: int, rng: np.random.Generator) -> np.ndarray:
+        first, count = _place(self.entries.frames[entry], length, rng)
+        return _repeat(self.entries.matrix(entry, first, count), length, rng)
+
+
+class WaveformCrops:
+    """The speech frames are those that the VAD found in the clean audio."""
+
+    def __init__(
+        self, entries: Entries, recordings: pa.Table, frontend: Frontend, augmenter: Augmenter
+    ) -> None:
+        sources = recordings.take(tabular.positions(entries.table["id"], recordings["id"]))
+        self._rows = entries.table.select(["channel", "vad_archive", "vad_offset"])
+        self._rows = self._rows.append_column("path", sources["path"]).append_column(
+            "start", sources["start"]
+        )
+        self._frontend, self._augmenter = frontend, augmenter
+
+    def __call__(self, entry: int, length: int, rng: np.random.Generator) -> np.ndarray:
+        (row,) = self._rows.slice(entry, 1).to_pylist()
+        (frames,) = np.fromfile(row["vad_archive"], "<i4", 1, offset=row["vad_offset"] + VECTOR_HEADER - 4)
+        voiced = np.fromfile(row["vad_archive"], "<f4", frames, offset=row["vad_offset"] + VECTOR_HEADER) > 0
+        first, count = _place(int(voiced.sum()), length, rng)
+        begin, last = np.flatnonzero(voiced)[[first, first + count - 1]]
+
+        start = (row["start"] or 0) + begin * FRAME_SHIFT / audio.RATE
+        size = (last - begin) * FRAME_SHIFT + FRAME_LENGTH
+        (read,) = audio.read_channels(row["path"], row["channel"], start, start + size / audio.RATE).values()
+        # Resampling can leave the excerpt a sample short or long.
+        samples = self._augmenter(np.resize(read, size), rng)
+        return _repeat(self._frontend.analyse([samples], keep=voiced[begin : last + 1]).features, length, rng)
+
+
+def _place(available: int, length: int, rng: np.random.Generator) -> tuple[int, int]:
+    count = min(available, length)
+    return int(rng.integers(available - count + 1)), count
+
+
+def _repeat(frames: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarray:
+    if len(frames) == length:
+        return frames
+    return frames.take(np.arange(length) + rng.integers(len(frames)), axis=0, mode="wrap")

@@ -1,0 +1,36 @@
+rule fit_backend:
+    """Fits or imports a back end for one system and task, then adapts it."""
+    input:
+        unpack(lambda w: files.embedded(w.system, study.backend_sets(w.backend, w.task).values())),
+        unpack(lambda w: study.backends[w.backend].get("kaldi", {})),
+        checked=ancient(files.check),
+    output:
+        files.backend("{system}", "{backend}", "{task}"),
+    log:
+        files.log("backends/{system}/{backend}.{task}"),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        settings=lambda w: study.backend(w.backend),
+        roles=lambda w: study.backend_sets(w.backend, w.task),
+        code=lambda w: digests.code("fit_backend"),
+    script:
+        "../scripts/fit_backend.py"
+
+
+rule score:
+    """Scores every trial of a list."""
+    input:
+        unpack(lambda w: files.embedded(w.system, data.trial_sets(w.trials))),
+        backend=lambda w: files.backend_for(w.system, w.backend, w.trials),
+        trials=files.trials("{trials}"),
+    output:
+        files.scores("{trials}", "{system}.{backend}"),
+    log:
+        files.log("scores/{trials}/{system}.{backend}"),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        code=lambda w: digests.code("score"),
+    script:
+        "../scripts/score.py"

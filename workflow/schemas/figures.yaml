@@ -1,0 +1,2 @@
+# A figure of the report.
+type: object

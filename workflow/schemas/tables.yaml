@@ -1,0 +1,2 @@
+# A table of the report.
+type: object
