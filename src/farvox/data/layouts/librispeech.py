@@ -1,0 +1,28 @@
+"""LibriSpeech, from https://www.openslr.org/12/.
+
+Panayotov et al., "Librispeech: An ASR Corpus Based on Public Domain Audio Books", ICASSP 2015.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from farvox.data.layouts.walk import folders
+from farvox.sources.rows import Row
+
+EXAMPLE = "LibriSpeech/test-clean/2094/142345/2094-142345-0019.flac"
+NAME = re.compile(r"(?P<speaker>\d+)-(?P<chapter>\d+)-\d+")
+
+
+def recordings(roots: Sequence[Path]) -> Iterator[Row]:
+    for folder in folders(roots):
+        for name, path in folder.matches(NAME):
+            if folder.names[:2] == (name["chapter"], name["speaker"]):
+                yield {
+                    "id": name.string,
+                    "path": path,
+                    "group": name.string,
+                    "speaker": name["speaker"],
+                    "part": folder.names[2],
+                    "session": name["chapter"],
+                }
