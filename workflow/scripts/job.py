@@ -8,38 +8,43 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-import farvox.errors
-
-# Snakemake hands a job the launcher's whole path. Only farvox may come from there.
-sys.path[:] = [
-    entry
-    for entry in sys.path
-    if Path(entry).is_relative_to(sys.base_prefix) or Path(entry).is_relative_to(sys.prefix)
-]
-
-from farvox import tabular
+from farvox.allocator import keep_freed_memory
+from farvox.errors import InputError
 
 _snakemake = sys.modules["__main__"].snakemake
 inputs, outputs, params = _snakemake.input, _snakemake.output, _snakemake.params
 wildcards, threads = _snakemake.wildcards, _snakemake.threads
-_title = " ".join([_snakemake.rule, *wildcards])
+_log = logging.getLogger("farvox")
 
 
 def tables_by_name(paths: Iterable[str]) -> dict[str, Any]:
     """Tables by the name of their set or trial list."""
+    from farvox import tabular
+
     return {Path(path).name.partition(".")[0]: tabular.read(Path(path)) for path in paths}
+
+
+def _forget_the_launcher() -> None:
+    """Snakemake hands a job the launcher's whole path. Only farvox, found by now, may come from there."""
+    own = {Path(sys.prefix), Path(sys.base_prefix)}
+    sys.path[:] = [entry for entry in sys.path if own.intersection(Path(entry).parents)]
+
+
+def _log_to_file_and_terminal() -> None:
+    terminal = logging.StreamHandler()
+    terminal.setFormatter(logging.Formatter(f"[{' '.join([_snakemake.rule, *wildcards])}] %(message)s"))
+    _log.setLevel(logging.INFO)
+    _log.addHandler(terminal)
+    _log.addHandler(logging.FileHandler(_snakemake.log[0], "w", encoding="utf-8"))
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """A user's mistake is one message; anything else keeps its traceback."""
-    is_mistake = isinstance(error, farvox.errors.InputError)
+    is_mistake = isinstance(error, InputError)
     _log.error("Error: %s", error if is_mistake else "".join(traceback.format_exception(kind, error, trace)))
 
 
-_terminal = logging.StreamHandler()
-_terminal.setFormatter(logging.Formatter(f"[{_title}] %(message)s"))
-_log = logging.getLogger("farvox")
-_log.setLevel(logging.INFO)
-_log.addHandler(_terminal)
-_log.addHandler(logging.FileHandler(_snakemake.log[0], "w", encoding="utf-8"))
+_forget_the_launcher()
+_log_to_file_and_terminal()
+keep_freed_memory()
 sys.excepthook = _report
