@@ -1,0 +1,1 @@
+"""Times farvox beside its peers. docs/performance.md has the method and the figures."""

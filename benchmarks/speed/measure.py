@@ -1,0 +1,57 @@
+"""What a command costs, and how that compares with a peer."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float  # user and system CPU time, start-up and child processes included
+    megabytes: float | None = None  # the largest process's peak
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, max(self.megabytes or 0, other.megabytes or 0))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    work: str
+    peer_name: str
+    peer: Cost
+    ours: Cost
+
+    def __str__(self) -> str:
+        memory = f"{self.ours.megabytes:.0f}" if self.ours.megabytes else ""
+        times = f"{self.peer.seconds:.2f} | {self.ours.seconds:.2f} | {self.peer.seconds / self.ours.seconds:.1f}x"
+        return f"| {self.work} | {self.peer_name} | {times} | {memory} |"
+
+
+def cost(command: Sequence[str | Path], folder: Path) -> Cost:
+    """Of a command on one thread, with Kaldi's programs on its path."""
+    environment = os.environ | dict.fromkeys(THREAD_SETTINGS, "1")
+    environment["PATH"] += os.pathsep + os.environ["KALDI_BIN"]
+    # Each side's BLAS picks its own kernels for this processor.
+    environment.pop("OPENBLAS_CORETYPE", None)
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            log.seek(0)
+            raise RuntimeError(f"{command} failed:\n{log.read().decode()[-4000:]}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def shell(script: str, folder: Path) -> Cost:
+    return cost(["bash", "-e", "-o", "pipefail", "-c", script], folder)
+
+
+def rules(arguments: Sequence[str | Path], folder: Path) -> Cost:
+    """Of `./run` with these arguments: Snakemake itself, and its jobs in their own environments."""
+    return cost([ROOT / "run", *arguments, "--cores", "1", "--conda-prefix", ROOT / ".snakemake/conda"], folder)

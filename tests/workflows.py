@@ -1,0 +1,27 @@
+"""Runs the workflow as a user does, in the checkout's conda environments."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def snakemake(folder, *arguments, root=ROOT, succeeds=True):
+    """What Snakemake printed when run in `folder`. Put targets before options."""
+    command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--snakefile", root / "Snakefile"]
+    command += ["--conda-prefix", ROOT / ".snakemake/conda", "--cores", "2"]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+    return done.stdout
+
+
+def stale(folder, *arguments, root=ROOT):
+    """The first output of each job that a run would start, without `results/<study>/`."""
+    plan = snakemake(folder, *arguments, "--dry-run", root=root)
+    return set(re.findall(r"^ +output: results/[^/]+/([^\s,]+)", plan, re.MULTILINE))
