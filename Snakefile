@@ -44,6 +44,7 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/embed.smk"
 include: "workflow/rules/backend.smk"
 include: "workflow/rules/fusion.smk"
+include: "workflow/rules/submission.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -51,3 +52,4 @@ rule all:
     default_target: True
     input:
         [files.all_scores(trials) for trials in study.trials],
+        list(files.submissions),

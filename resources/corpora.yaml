@@ -1,6 +1,7 @@
 # The corpora that a study can name with `catalogue`; see docs/corpora.md.
 # Links, sizes and checksums come from the publishers' pages and public recipes. None was tried against a
 # live server. `recordings` is a rough count of audio files, used only to choose a number of shards.
+# A part is sought at <site>/<folder>/<file>, one site after another.
 
 ffsvc2020:
   title: FFSVC 2020
@@ -18,43 +19,29 @@ himia:
   licence: Apache 2.0
   layout: himia
   recordings: 1323000
+  sites: &openslr
+    - https://www.openslr.org/resources
+    - https://openslr.elda.org/resources
+    - https://openslr.trmal.net/resources
+    - https://openslr.magicdatatech.com/resources
+  folder: "85"
   parts:
     train:
       file: train.tar.gz
-      urls:
-        - https://www.openslr.org/resources/85/train.tar.gz
-        - https://openslr.elda.org/resources/85/train.tar.gz
-        - https://openslr.trmal.net/resources/85/train.tar.gz
-        - https://openslr.magicdatatech.com/resources/85/train.tar.gz
       md5: "95aeffa182a7e9da668785babc64fc8b"
       recordings: 993000
     dev:
       file: dev.tar.gz
-      urls:
-        - https://www.openslr.org/resources/85/dev.tar.gz
-        - https://openslr.elda.org/resources/85/dev.tar.gz
-        - https://openslr.trmal.net/resources/85/dev.tar.gz
-        - https://openslr.magicdatatech.com/resources/85/dev.tar.gz
       md5: "f870cb7771412b173b93baac0cdf0f13"
       recordings: 165000
     # The first release, test.tar.gz, is corrupt.
     test:
       file: test_v2.tar.gz
-      urls:
-        - https://www.openslr.org/resources/85/test_v2.tar.gz
-        - https://openslr.elda.org/resources/85/test_v2.tar.gz
-        - https://openslr.trmal.net/resources/85/test_v2.tar.gz
-        - https://openslr.magicdatatech.com/resources/85/test_v2.tar.gz
       md5: "f49396aaea461cfd70bcaa906f53cc31"
       recordings: 165000
     # Without it the channels of train and dev cannot be grouped.
     filename_mapping:
       file: filename_mapping.tar.gz
-      urls:
-        - https://www.openslr.org/resources/85/filename_mapping.tar.gz
-        - https://openslr.elda.org/resources/85/filename_mapping.tar.gz
-        - https://openslr.trmal.net/resources/85/filename_mapping.tar.gz
-        - https://openslr.magicdatatech.com/resources/85/filename_mapping.tar.gz
       recordings: 0
 
 aishell1:
@@ -63,14 +50,11 @@ aishell1:
   licence: Apache 2.0
   layout: aishell1
   recordings: 142000
+  sites: *openslr
+  folder: "33"
   parts:
     all:
       file: data_aishell.tgz
-      urls:
-        - https://www.openslr.org/resources/33/data_aishell.tgz
-        - https://openslr.elda.org/resources/33/data_aishell.tgz
-        - https://openslr.trmal.net/resources/33/data_aishell.tgz
-        - https://openslr.magicdatatech.com/resources/33/data_aishell.tgz
       md5: "2f494334227864a8a8fec932999db9d8"
       bytes: 15582913665
       recordings: 142000
@@ -81,14 +65,11 @@ stcmds:
   licence: CC BY-NC-ND 4.0
   layout: stcmds
   recordings: 103000
+  sites: *openslr
+  folder: "38"
   parts:
     all:
       file: ST-CMDS-20170001_1-OS.tar.gz
-      urls:
-        - https://www.openslr.org/resources/38/ST-CMDS-20170001_1-OS.tar.gz
-        - https://openslr.elda.org/resources/38/ST-CMDS-20170001_1-OS.tar.gz
-        - https://openslr.trmal.net/resources/38/ST-CMDS-20170001_1-OS.tar.gz
-        - https://openslr.magicdatatech.com/resources/38/ST-CMDS-20170001_1-OS.tar.gz
       md5: "c28ddfc8e4ebe48949bc79a0c23c5545"
       bytes: 8231662593
       recordings: 103000
@@ -99,32 +80,19 @@ magicdata:
   licence: CC BY-NC-ND 4.0
   layout: magicdata
   recordings: 609000
+  sites: *openslr
+  folder: "68"
   parts:
     train:
       file: train_set.tar.gz
-      urls:
-        - https://www.openslr.org/resources/68/train_set.tar.gz
-        - https://openslr.elda.org/resources/68/train_set.tar.gz
-        - https://openslr.trmal.net/resources/68/train_set.tar.gz
-        - https://openslr.magicdatatech.com/resources/68/train_set.tar.gz
       bytes: 52627842921
       recordings: 573000
     dev:
       file: dev_set.tar.gz
-      urls:
-        - https://www.openslr.org/resources/68/dev_set.tar.gz
-        - https://openslr.elda.org/resources/68/dev_set.tar.gz
-        - https://openslr.trmal.net/resources/68/dev_set.tar.gz
-        - https://openslr.magicdatatech.com/resources/68/dev_set.tar.gz
       bytes: 1035537823
       recordings: 12000
     test:
       file: test_set.tar.gz
-      urls:
-        - https://www.openslr.org/resources/68/test_set.tar.gz
-        - https://openslr.elda.org/resources/68/test_set.tar.gz
-        - https://openslr.trmal.net/resources/68/test_set.tar.gz
-        - https://openslr.magicdatatech.com/resources/68/test_set.tar.gz
       bytes: 2201936013
       recordings: 24000
 
@@ -134,68 +102,35 @@ librispeech:
   licence: CC BY 4.0
   layout: librispeech
   recordings: 292600
+  sites: *openslr
+  folder: "12"
   parts:
     train-clean-100:
       file: train-clean-100.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/train-clean-100.tar.gz
-        - https://openslr.elda.org/resources/12/train-clean-100.tar.gz
-        - https://openslr.trmal.net/resources/12/train-clean-100.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/train-clean-100.tar.gz
       md5: "2a93770f6d5c6c964bc36631d331a522"
       recordings: 28500
     train-clean-360:
       file: train-clean-360.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/train-clean-360.tar.gz
-        - https://openslr.elda.org/resources/12/train-clean-360.tar.gz
-        - https://openslr.trmal.net/resources/12/train-clean-360.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/train-clean-360.tar.gz
       md5: "c0e676e450a7ff2f54aeade5171606fa"
       recordings: 104000
     train-other-500:
       file: train-other-500.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/train-other-500.tar.gz
-        - https://openslr.elda.org/resources/12/train-other-500.tar.gz
-        - https://openslr.trmal.net/resources/12/train-other-500.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/train-other-500.tar.gz
       md5: "d1a0fd59409feb2c614ce4d30c387708"
       recordings: 149000
     dev-clean:
       file: dev-clean.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/dev-clean.tar.gz
-        - https://openslr.elda.org/resources/12/dev-clean.tar.gz
-        - https://openslr.trmal.net/resources/12/dev-clean.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/dev-clean.tar.gz
       md5: "42e2234ba48799c1f50f24a7926300a1"
       recordings: 2700
     dev-other:
       file: dev-other.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/dev-other.tar.gz
-        - https://openslr.elda.org/resources/12/dev-other.tar.gz
-        - https://openslr.trmal.net/resources/12/dev-other.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/dev-other.tar.gz
       md5: "c8d0bcc9cca99d4f8b62fcc847357931"
       recordings: 2900
     test-clean:
       file: test-clean.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/test-clean.tar.gz
-        - https://openslr.elda.org/resources/12/test-clean.tar.gz
-        - https://openslr.trmal.net/resources/12/test-clean.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/test-clean.tar.gz
       md5: "32fa31d27d2e1cad72775fee3f4849a9"
       recordings: 2600
     test-other:
       file: test-other.tar.gz
-      urls:
-        - https://www.openslr.org/resources/12/test-other.tar.gz
-        - https://openslr.elda.org/resources/12/test-other.tar.gz
-        - https://openslr.trmal.net/resources/12/test-other.tar.gz
-        - https://openslr.magicdatatech.com/resources/12/test-other.tar.gz
       md5: "fb5a50374b501bb3bac4815ee91d3135"
       recordings: 2900
 
@@ -225,14 +160,11 @@ speechocean762:
   licence: CC BY 4.0
   layout: speechocean762
   recordings: 2500
+  sites: *openslr
+  folder: "101"
   parts:
     all:
       file: speechocean762.tar.gz
-      urls:
-        - https://www.openslr.org/resources/101/speechocean762.tar.gz
-        - https://openslr.elda.org/resources/101/speechocean762.tar.gz
-        - https://openslr.trmal.net/resources/101/speechocean762.tar.gz
-        - https://openslr.magicdatatech.com/resources/101/speechocean762.tar.gz
       recordings: 2500
 
 rirs_noises:
@@ -241,14 +173,11 @@ rirs_noises:
   licence: Apache 2.0
   layout: rirs_noises
   recordings: 61000
+  sites: *openslr
+  folder: "28"
   parts:
     all:
       file: rirs_noises.zip
-      urls:
-        - https://www.openslr.org/resources/28/rirs_noises.zip
-        - https://openslr.elda.org/resources/28/rirs_noises.zip
-        - https://openslr.trmal.net/resources/28/rirs_noises.zip
-        - https://openslr.magicdatatech.com/resources/28/rirs_noises.zip
       md5: "e6f48e257286e05de56413b4779d8ffb"
       recordings: 61000
 
@@ -258,13 +187,10 @@ musan:
   licence: CC BY 4.0
   layout: musan
   recordings: 2000
+  sites: *openslr
+  folder: "17"
   parts:
     all:
       file: musan.tar.gz
-      urls:
-        - https://www.openslr.org/resources/17/musan.tar.gz
-        - https://openslr.elda.org/resources/17/musan.tar.gz
-        - https://openslr.trmal.net/resources/17/musan.tar.gz
-        - https://openslr.magicdatatech.com/resources/17/musan.tar.gz
       md5: "0c472d4fc0c5141eca47ad1ffeb2a7df"
       recordings: 2000

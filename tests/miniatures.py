@@ -212,6 +212,8 @@ def _read_speech(roots):
                 chapter = 10 * speaker + take // 3
                 name = f"LibriSpeech/{part}/{speaker}/{chapter}/{speaker}-{chapter}-{take:04}.flac"
                 _speech(roots["librispeech"] / name, speaker)
+    readers = [f"{speaker}  | {'FM'[speaker % 2]} | a part | 25.03 | A|Name" for speaker in range(100, 162)]
+    _text(roots["librispeech"] / "LibriSpeech/SPEAKERS.TXT", [";ID  |SEX| SUBSET |MINUTES| NAME", *readers])
     for name in ("16_4013/16_4013_20170819121429.wav", "18_1565/18_1565_20170712000170.wav"):
         _text(roots["magicdata"] / "train" / name, ["not audio"])
 
@@ -252,6 +254,8 @@ def _pack(corpus, root, folder):
     for part, entry in CATALOGUE[corpus].get("parts", {}).items():
         inside = root if part == "all" else root / ("LibriSpeech" if corpus == "librispeech" else "") / part
         files = {str(path.relative_to(root)): path.read_bytes() for path in _files(inside)}
+        if corpus == "librispeech":
+            files["LibriSpeech/SPEAKERS.TXT"] = (root / "LibriSpeech/SPEAKERS.TXT").read_bytes()
         if corpus == "aishell1":
             wav = root / "data_aishell/wav"
             files = {

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from farvox.data.download import download
+from farvox.data.provide import provide
 from farvox.errors import InputError
 from miniatures import archive_bytes, serve
 
@@ -31,19 +32,18 @@ def target(tmp_path):
 
 
 def fetch(server, target, *names, md5=MD5, size=None):
-    download([f"{server.url}/{name}" for name in names], target, md5, size, "CC BY 4.0")
+    download([f"{server.url}/{name}" for name in names], target, md5, size)
 
 
 def left(target):
-    return [path.name for path in target.parent.iterdir() if path.suffix != ".lock"]
+    return [path.name for path in target.parent.iterdir()]
 
 
 @CHECKS
-def test_a_download_shows_its_licence_and_progress(server, target, caplog, capsys, md5, size):
+def test_a_download_shows_its_progress(server, target, capsys, md5, size):
     fetch(server, target, "whole", md5=md5, size=size)
     assert target.read_bytes() == CONTENT
     assert left(target) == ["a.tar.gz"]
-    assert "CC BY 4.0" in caplog.text
     assert "100%" in capsys.readouterr().err
 
 
@@ -112,8 +112,25 @@ def test_a_checksum_overrules_the_size(server, target):
     assert target.read_bytes() == CONTENT
 
 
-def test_studies_that_download_at_once_share_one_transfer(server, target):
+def provide_part(server, target):
+    provide(target.with_name("part"), target.name, [f"{server.url}/whole"], MD5, None, "CC BY 4.0")
+    return (target.with_name("part") / "a.wav").read_bytes()
+
+
+def test_studies_that_need_a_part_at_once_share_one_transfer(server, target):
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda _: fetch(server, target, "whole"), range(3)))
+        assert list(pool.map(lambda _: provide_part(server, target), range(3))) == [FILES["a.wav"]] * 3
     assert len(server.requests) == 1
-    assert target.read_bytes() == CONTENT
+    assert not target.exists()
+
+
+def test_a_folder_that_merely_exists_is_not_a_finished_part(server, target):
+    target.with_name("part").mkdir()
+    (target.with_name("part") / "a.wav").write_text("the start of")
+    assert provide_part(server, target) == FILES["a.wav"]
+
+
+def test_an_archive_fetched_by_hand_is_used(server, target):
+    target.write_bytes(CONTENT)
+    assert provide_part(server, target) == FILES["a.wav"]
+    assert server.requests == []

@@ -6,12 +6,12 @@ import soundfile
 
 from farvox import audio
 from farvox.data.aliases import resolve_aliases
-from farvox.data.download import download
 from farvox.data.layouts.scan import scan
+from farvox.data.provide import provide
 from farvox.data.sets import select
 from farvox.data.trial_files import read_trials
-from farvox.data.unpack import unpack
 from farvox.errors import InputError
+from farvox.study.catalogue import CatalogueCorpus
 from miniatures import CATALOGUE, build, serve
 
 # Files, utterances and speakers.
@@ -69,15 +69,21 @@ def test_every_corpus_lists_and_decodes(tables, name):
 
 @pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if "parts" in entry])
 def test_a_download_lists_as_the_copy_on_disk_does(made, tables, tmp_path, name):
-    parts = CATALOGUE[name]["parts"]
     with serve(made["archives"]) as server:
-        for part, entry in parts.items():
-            assert all(url.endswith(f"/{entry['file']}") for url in entry["urls"])
-            archive, md5 = tmp_path / entry["file"], made["checksums"][name][part]
-            download([f"{server.url}/{name}/{entry['file']}"], archive, md5, entry.get("bytes"), "licence")
-            unpack(archive, tmp_path / part)
-    table = scan(name, name, [tmp_path / part for part in parts], list(parts))
+        source = {"mirror": f"{server.url}/{name}", "checksums": made["checksums"][name]}
+        corpus = CatalogueCorpus(name, {"catalogue": name, **source})
+        for folder, arguments in corpus.downloads.items():
+            provide(tmp_path / folder, **arguments)
+    table = scan(name, name, [tmp_path / folder for folder in corpus.folders], corpus.parts)
     assert placeless(table) == placeless(tables[name])
+
+
+def test_without_a_mirror_a_part_is_sought_at_each_site_and_held_to_the_listed_checksum():
+    ((folder, source),) = CatalogueCorpus("noise", {"catalogue": "musan"}).downloads.items()
+    assert folder == "resources/downloads/musan/all"
+    assert source["urls"][0] == "https://www.openslr.org/resources/17/musan.tar.gz"
+    assert len(set(source["urls"])) == 4
+    assert source["md5"] == "0c472d4fc0c5141eca47ad1ffeb2a7df"
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -193,6 +199,7 @@ def test_the_other_corpora_have_their_conditions(tables):
     assert counts(tables["voxceleb1"], "part") == {("dev",): 8, ("test",): 8}
     assert counts(tables["voxceleb2"], "part") == {("dev",): 8, ("test",): 4}
     assert counts(tables["librispeech"], "speaker", "session")["librispeech/100", "1000"] == 2
+    assert counts(tables["librispeech"], "speaker", "gender")["librispeech/101", "m"] == 3
 
 
 def test_converted_copies_count_once(tmp_path):

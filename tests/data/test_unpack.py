@@ -2,7 +2,6 @@ import re
 import stat
 import tarfile
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -12,7 +11,7 @@ from miniatures import archive_bytes
 
 
 def written(folder):
-    files = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    files = [path for path in folder.rglob("*") if path.is_file()]
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
@@ -20,7 +19,7 @@ def refused(archive, words):
     with pytest.raises(InputError, match=re.escape(words)):
         unpack(archive, archive.parent / "corpus/part")
     assert list(written(archive.parent)) == [archive.name]
-    assert [path.name for path in (archive.parent / "corpus").iterdir()] == [".part.lock"]
+    assert list((archive.parent / "corpus").iterdir()) == []
 
 
 def test_nested_archives_give_way_to_their_content(tmp_path):
@@ -37,14 +36,6 @@ def test_earlier_content_and_the_remains_of_a_killed_job_are_replaced(tmp_path):
     (tmp_path / "a.tgz").write_bytes(archive_bytes({"new": b"1"}))
     unpack(tmp_path / "a.tgz", tmp_path / "part")
     assert sorted(written(tmp_path)) == ["a.tgz", "part/new"]
-
-
-def test_studies_can_unpack_at_once(tmp_path):
-    files = {f"{number}.wav": b"1" for number in range(200)}
-    (tmp_path / "a.tgz").write_bytes(archive_bytes(files))
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda _: unpack(tmp_path / "a.tgz", tmp_path / "part"), range(3)))
-    assert written(tmp_path / "part") == files
 
 
 @pytest.mark.parametrize("form", ["a.tar.gz", "a.zip", "nested.tgz"])

@@ -17,6 +17,7 @@ properties:
   systems: {$ref: "#/$defs/section", additionalProperties: {$ref: "#/$defs/system"}, default: {}}
   backends: {$ref: "#/$defs/section", additionalProperties: {$ref: "#/$defs/backend"}, default: {}}
   fusions: {$ref: "#/$defs/section", additionalProperties: {$ref: "#/$defs/fusion"}, default: {}}
+  submissions: {$ref: "#/$defs/section", additionalProperties: {$ref: "#/$defs/submission"}, default: {}}
   tables: {$ref: "#/$defs/section", additionalProperties: {$ref: "tables.yaml"}, default: {}}
   figures: {$ref: "#/$defs/section", additionalProperties: {$ref: "figures.yaml"}, default: {}}
 
@@ -56,9 +57,9 @@ $defs:
       kaldi: {type: string}
       catalogue: {type: string}
       root: {$ref: "#/$defs/optional_text"}
-      parts: {$ref: "#/$defs/names"}
+      parts: {$ref: "#/$defs/names", uniqueItems: true}
       mirror: {$ref: "#/$defs/optional_text"}
-      checksums: {type: object, additionalProperties: {$ref: "#/$defs/optional_text"}}
+      checksums: {type: object, additionalProperties: {type: string, pattern: "^[0-9a-f]+$", minLength: 32, maxLength: 32}}
       voices:
         type: object
         additionalProperties: false
@@ -86,7 +87,12 @@ $defs:
         type: object
         additionalProperties: false
         properties:
-          distances: {type: array, minItems: 1, uniqueItems: true, items: {type: number}, default: [0.25, 1, -1.5, 3, 5]}
+          distances:
+            type: array
+            minItems: 1
+            uniqueItems: true
+            items: {enum: &distances [0.25, 1, -1.5, 3, 5]}
+            default: *distances
           positions: {$ref: "#/$defs/optional_count", default: null}
           visits: {type: integer, minimum: 1, maximum: 3, default: 1}
           rooms: {$ref: "#/$defs/count", default: 24}
@@ -238,3 +244,11 @@ $defs:
       fit: {$ref: "#/$defs/by_task", type: [object, string]}
       p_target: {$ref: "#/$defs/prior"}
       folds: {type: integer, minimum: 3, default: 5}
+
+  submission:
+    type: object
+    additionalProperties: false
+    required: [trials, scores]
+    properties:
+      trials: {type: string}
+      scores: {$ref: "#/$defs/names"}

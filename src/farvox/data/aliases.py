@@ -49,6 +49,10 @@ class Aliases:
         return recordings.set_column(position, "speaker", renamed.take(numbers)).filter(kept)
 
 
+def speakers_in(tables: Iterable[pa.Table]) -> set[str]:
+    return {name for table in tables for name in table["speaker"].unique().drop_null().to_pylist()}
+
+
 def resolve_aliases(path: Path, known_speakers: Iterable[str], trial_speakers: Iterable[str]) -> Aliases:
     """`path` has one person a line. Lines that share a name are one person."""
     tested = set(filter(None, trial_speakers))

@@ -1,6 +1,5 @@
 """Downloads a file from the first address that gives a sound copy, resuming where an earlier try stopped."""
 
-import fcntl
 import gzip
 import logging
 import zipfile
@@ -27,32 +26,27 @@ class _Unusable(Exception):
     """An address gave no sound copy; the message says why."""
 
 
-def download(urls: Sequence[str], destination: Path, md5: str | None, size: int | None, licence: str) -> None:
+def download(urls: Sequence[str], destination: Path, md5: str | None, size: int | None) -> None:
     """`destination` appears only once it has passed its check: `md5` if known, or else size and wholeness."""
-    destination.parent.mkdir(parents=True, exist_ok=True)
     partial = destination.with_name(destination.name + ".partial")
-    with destination.with_name(f".{destination.name}.lock").open("w") as lock:
-        # Another study may be fetching the same file.
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if destination.exists() and not _fault(destination, destination.suffix, md5, size):
-            return
-        destination.unlink(missing_ok=True)
-        # A warning, so that it shows at any log level.
-        log.warning("Downloading %s. Licence: %s", destination.name, licence)
-        failures = []
-        for url in urls:
-            try:
-                _fetch_sound_copy(url, partial, destination.suffix, md5, size)
-            except _Unusable as cause:
-                failures.append(f"{url}: {cause}")
-                log.warning("%s", failures[-1])
-            else:
-                partial.replace(destination)
-                return
-        if kept := _length(partial):
-            failures.append(f"Run again to resume after the {kept:,} bytes kept in {partial}.")
+    if destination.exists() and not _fault(destination, destination.suffix, md5, size):
+        return
+    destination.unlink(missing_ok=True)
+    failures = []
+    for url in urls:
+        log.info("Downloading %s", url)
+        try:
+            _fetch_sound_copy(url, partial, destination.suffix, md5, size)
+        except _Unusable as cause:
+            failures.append(f"{url}: {cause}")
+            log.warning("%s", failures[-1])
         else:
-            partial.unlink(missing_ok=True)
+            partial.replace(destination)
+            return
+    if kept := _length(partial):
+        failures.append(f"Run again to resume after the {kept:,} bytes kept in {partial}.")
+    else:
+        partial.unlink(missing_ok=True)
     advice = "In the study's entry for this corpus, set `root` to a copy on disk or `mirror` to another site."
     raise InputError("\n  ".join([f"{destination.name} could not be downloaded:", *failures, advice]))
 

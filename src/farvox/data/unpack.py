@@ -1,6 +1,5 @@
 """Unpacks an archive, and the archives inside it, whole or not at all and never outside its folder."""
 
-import fcntl
 import gzip
 import os
 import shutil
@@ -20,22 +19,16 @@ DEEPEST_NESTING = 3
 
 def unpack(archive: Path, folder: Path) -> None:
     """Make `folder` hold the archive's content. An inner archive gives way to its own content."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
     partial = folder.with_name(f".{folder.name}.partial")
-    was_absent = not folder.exists()
-    with folder.with_name(f".{folder.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if was_absent and folder.exists():
-            return  # Another study unpacked it while this one waited.
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    try:
+        _unpack_nested(archive, partial.resolve(), str(archive), DEEPEST_NESTING)
+        if folder.exists():
+            shutil.rmtree(folder)
+        partial.rename(folder)
+    finally:
         shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir()
-        try:
-            _unpack_nested(archive, partial.resolve(), str(archive), DEEPEST_NESTING)
-            if folder.exists():
-                shutil.rmtree(folder)
-            partial.rename(folder)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
 
 
 def _unpack_nested(archive: Path, folder: Path, place: str, levels_left: int) -> None:

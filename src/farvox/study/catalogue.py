@@ -33,6 +33,10 @@ class CatalogueCorpus:
         return catalogue()[self.key]
 
     @property
+    def layout(self) -> str:
+        return self.entry["layout"]
+
+    @property
     def root(self) -> str | None:
         return self.settings.get("root")
 
@@ -41,24 +45,18 @@ class CatalogueCorpus:
         return self.settings.get("parts") or list(self.entry.get("parts", {}))
 
     @property
-    def downloaded_folders(self) -> list[str]:
-        return [] if self.root else [f"{DOWNLOADS}/{self.key}/{part}" for part in self.parts]
+    def downloads(self) -> dict[str, dict[str, Any]]:
+        """The folder of each part to download, and where that part comes from."""
+        return {} if self.root else {self._folder(part): self._source(part) for part in self.parts}
+
+    @property
+    def folders(self) -> list[str]:
+        return [self.root] if self.root else list(self.downloads)
 
     @property
     def recordings(self) -> int:
         by_part = [self.entry.get("parts", {}).get(part, {}).get("recordings", 0) for part in self.parts]
         return sum(by_part) or self.entry.get("recordings", 1)
-
-    def source(self, part: str) -> dict[str, Any]:
-        """The arguments of a part's download."""
-        listed, checksums = self.entry["parts"][part], self.settings.get("checksums", {})
-        mirror = self.settings.get("mirror")
-        return {
-            "urls": [f"{mirror.rstrip('/')}/{listed['file']}"] if mirror else listed["urls"],
-            "md5": checksums.get(part, listed.get("md5")),
-            "size": None if part in checksums else listed.get("bytes"),
-            "licence": f"{self.entry['title']}: {self.entry['licence']}",
-        }
 
     def check(self) -> None:
         place = f"corpora.{self.name}"
@@ -77,3 +75,21 @@ class CatalogueCorpus:
                 f"{place}: {self.entry['title']} cannot be downloaded. {self.entry['obtain']} "
                 f"Then set {place}.root to its folder."
             )
+
+    def _folder(self, part: str) -> str:
+        """An archive with a checksum of the study's own is kept apart from the one that others expect."""
+        listed = self.entry["parts"][part].get("md5")
+        md5 = self.settings.get("checksums", {}).get(part, listed)
+        return f"{DOWNLOADS}/{self.key}/{part}" if md5 == listed else f"{DOWNLOADS}/{self.key}/{md5}/{part}"
+
+    def _source(self, part: str) -> dict[str, Any]:
+        listed, checksums = self.entry["parts"][part], self.settings.get("checksums", {})
+        mirror = self.settings.get("mirror")
+        places = [mirror] if mirror else [f"{site}/{self.entry['folder']}" for site in self.entry["sites"]]
+        return {
+            "file": listed["file"],
+            "urls": [f"{place.rstrip('/')}/{listed['file']}" for place in places],
+            "md5": checksums.get(part, listed.get("md5")),
+            "size": None if part in checksums else listed.get("bytes"),
+            "licence": f"{self.entry['title']}: {self.entry['licence']}",
+        }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,11 @@ class Data:
     def catalogued(self, name: str) -> CatalogueCorpus:
         return CatalogueCorpus(name, self.corpora[name])
 
-    def download(self, key: str, part: str) -> dict[str, Any]:
+    @cached_property
+    def downloads(self) -> dict[str, dict[str, Any]]:
+        """The folder of each part that any corpus downloads, and where that part comes from."""
         corpora = [self.catalogued(name) for name in self.of_kind("catalogue")]
-        return next(corpus for corpus in corpora if corpus.key == key and part in corpus.parts).source(part)
+        return {folder: source for corpus in corpora for folder, source in corpus.downloads.items()}
 
     def parents(self, name: str) -> list[str]:
         return self[name].get("from", [])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from farvox.study.plan import Study
 
@@ -27,6 +28,10 @@ class Files:
     def tables(self, names: Iterable[str]) -> list[str]:
         return [self.table(name) for name in names]
 
+    def receipt(self, folder: str) -> str:
+        """Stands for a downloaded folder, so that Snakemake never deletes or locks what studies share."""
+        return f"{folder}/.used-by-{self.study.name}"
+
     def aliases_for(self, name: str) -> list[str]:
         return [self.aliases] if name in self.study.aliased_sets else []
 
@@ -36,13 +41,16 @@ class Files:
         ]
 
     def audio(self, names: Iterable[str]) -> list[str]:
-        """The audio files that farvox made for these sets. As inputs, they are remade if deleted."""
+        """The audio that farvox made or fetched for these sets. As an input, it is remade if deleted."""
         data, files = self.study.data, []
         for name in names:
-            if name in data.of_kind("voices", "rooms", "noises"):
+            kind = data.kind(name)
+            if kind in ("voices", "rooms", "noises"):
                 files.append(f"{self.results}/data/{name}.wav")
-            elif name in data.of_kind("augment", "rig"):
+            elif kind in ("augment", "rig"):
                 files += self.rendered_shards(name, "wav")
+            elif kind == "catalogue":
+                files += map(self.receipt, data.catalogued(name).downloads)
             else:
                 files += self.audio(data.parents(name))
         return files
@@ -136,6 +144,16 @@ class Files:
     def fusion_notes(self, trials: str, fusion: str) -> str:
         """JSON that says whether the fused scores of this list are cross-validated."""
         return f"{self.results}/fusions/{fusion}/{trials}.json"
+
+    @cached_property
+    def submissions(self) -> dict[str, str]:
+        """Each submission file, and the score file that it is a copy of."""
+        team = self.study.config["team"]
+        return {
+            f"{self.results}/submissions/{team}_{task}_{number}.txt": self.scores(entry["trials"], name)
+            for task, entry in self.study.config["submissions"].items()
+            for number, name in enumerate(entry["scores"], 1)
+        }
 
     def _shards(self, folder: str, names: Iterable[str], suffix: str, imported: bool) -> list[str]:
         data = self.study.data

@@ -91,11 +91,20 @@ class Study:
         return sorted({*trained, *fitted})
 
     @cached_property
+    def tested_sets(self) -> list[str]:
+        return sorted({name for trials in self.trials for name in self.data.trial_sets(trials)})
+
+    @cached_property
+    def speaker_corpora(self) -> list[str]:
+        """The corpora that anything learns from or is tested on."""
+        return sorted(self.data.ancestors(self.learned_sets + self.tested_sets) & set(self.data.corpora))
+
+    @cached_property
     def aliased_sets(self) -> set[str]:
         """The sets that the alias file is applied to: those that only lead to learning."""
         if not self.config["aliases"]:
             return set()
-        tested = self.data.ancestors(name for trials in self.trials for name in self.data.trial_sets(trials))
+        tested = self.data.ancestors(self.tested_sets)
         return self.data.ancestors(self.learned_sets) - tested - set(self.data.corpora)
 
 

@@ -11,7 +11,7 @@ from farvox.study.plan import BY_TASK, Study, by_task
 
 
 def faults(study: Study) -> Iterator[str]:
-    for check in (_data, _trials, _systems, _backends, _fusions):
+    for check in (_data, _aliases, _trials, _systems, _backends, _fusions, _submissions):
         yield from check(study)
 
 
@@ -52,7 +52,13 @@ def _data(study: Study) -> Iterator[str]:
         if data.kind(name) == "augment" and not data.sounds(name):
             yield f"sets.{name}.augment: give rooms, noises or both"
     yield from _circle("sets", needs)
-    yield from missing("aliases", filter(None, [study.config["aliases"]]))
+
+
+def _aliases(study: Study) -> Iterator[str]:
+    if path := study.config["aliases"]:
+        yield from missing("aliases", [path])
+        for name in sorted(study.data.corpora.keys() & study.learned_sets):
+            yield f"aliases: they apply to sets; learn from a set with `from: {name}`, not from the corpus"
 
 
 def _trials(study: Study) -> Iterator[str]:
@@ -61,7 +67,7 @@ def _trials(study: Study) -> Iterator[str]:
         if "corpus" not in settings or study.data.corpora.get(settings["corpus"], {}).get("root"):
             yield from missing(f"trials.{name}", study.data.trial_files(name).values())
         else:
-            yield f"trials.{name}: its file is sought under corpora.{settings['corpus']}.root, which is not set"
+            yield f"trials.{name}: its file lies under corpora.{settings['corpus']}.root, which is not set"
 
 
 def _systems(study: Study) -> Iterator[str]:
@@ -84,7 +90,7 @@ def _systems(study: Study) -> Iterator[str]:
         frontend = study.frontends.get(system["frontend"], {})
         for augment in filter(None, (objective["augment"] for objective in system.get("objectives", []))):
             if frontend.get("pitch") or "archives" in frontend:
-                yield f"{place}: augmenting on the fly needs a front end with `pitch: false` and no `archives`"
+                yield f"{place}: augmenting on the fly needs a front end with `pitch: false`, no `archives`"
             if not sounds_of(augment):
                 yield f"{place}: augment needs rooms, noises or both"
     yield from _circle("systems", {name: [s["start"]] for name, s in study.systems.items() if "start" in s})
@@ -119,3 +125,14 @@ def _fusions(study: Study) -> Iterator[str]:
         for trials in () if found else lists.values():
             for stream in sorted(set(fusion["streams"]) - set(study.scores(trials))):
                 yield f"fusions.{name}: the back end of '{stream}' has no data for the task of '{trials}'"
+
+
+def _submissions(study: Study) -> Iterator[str]:
+    submissions = study.config["submissions"]
+    if submissions and not study.config["team"]:
+        yield "team: set it to the name that the submission files start with"
+    for task, entry in submissions.items():
+        yield from unknown(f"submissions.{task}.trials", [entry["trials"]], study.trials, "trial list")
+        if entry["trials"] in study.trials:
+            scores = study.scores(entry["trials"])
+            yield from unknown(f"submissions.{task}.scores", entry["scores"], scores, "score file")

@@ -113,9 +113,8 @@ def _describe(error: Any) -> str:
         unknown = [key for key in error.instance if key not in known]
         message = " ".join(f"there is no setting '{key}'. {suggestion(key, known)}" for key in unknown)
     elif error.validator == "enum":
-        message = (
-            f"'{error.instance}' is not a choice. {suggestion(str(error.instance), error.validator_value)}"
-        )
+        choices = map(str, error.validator_value)
+        message = f"'{error.instance}' is not a choice. {suggestion(str(error.instance), choices)}"
     elif error.validator == "pattern":
         message = f"'{error.instance}' may hold only the characters {error.validator_value[1:-2]}"
     return f"{'.'.join(map(str, error.absolute_path)) or 'top level'}: {message}"
