@@ -2,11 +2,16 @@ from job import inputs, outputs, params, tables_by_name
 
 from pathlib import Path
 
+from farvox import tabular
+from farvox.archives.index import gather
 from farvox.backend.fitting import EmbeddedSet, adapt, fit_backend, recentre
 from farvox.backend.kaldi_files import import_backend
 
-recordings, embeddings = tables_by_name(inputs.sets), tables_by_name(inputs.embeddings)
-sets = {role: EmbeddedSet(name, recordings[name], embeddings[name]) for role, name in params.roles.items()}
+recordings, shards = tables_by_name(inputs.sets), [tabular.read(Path(path)) for path in inputs.shards]
+sets = {
+    role: EmbeddedSet(name, recordings[name], gather(shards, recordings[name]["id"]))
+    for role, name in params.roles.items()
+}
 settings = params.settings
 
 if "fit" in sets:

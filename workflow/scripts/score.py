@@ -1,4 +1,4 @@
-from job import inputs, outputs, tables_by_name
+from job import inputs, outputs
 
 from pathlib import Path
 
@@ -9,5 +9,5 @@ from farvox.data.score_files import write_scores
 from farvox.data.trials import Trials
 
 trials = Trials.load(*map(Path, inputs.trials))
-embeddings = tabular.concatenate(tables_by_name(inputs.embeddings).values())
+embeddings = tabular.concatenate(tabular.read(Path(path)) for path in inputs.shards)
 write_scores(Path(outputs[0]), trials, score_trials(Backend.load(Path(inputs.backend)), trials, embeddings))

@@ -105,11 +105,11 @@ class Files:
         return self._shards(f"embeddings/{system}", names, suffix, imported)
 
     def embedded(self, system: str, names: Iterable[str]) -> dict[str, list[str]]:
-        """The inputs of a job that reads these sets' embeddings."""
+        """The inputs of a job that reads these sets' embeddings. The shards may hold other recordings too."""
         names = list(dict.fromkeys(names))
         return {
             "sets": self.tables(names),
-            "embeddings": [self.embeddings(system, name) for name in names],
+            "shards": self.embedding_shards(system, names, "arrow"),
             "archives": self.embedding_shards(system, names, "ark"),
         }
 
