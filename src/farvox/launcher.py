@@ -4,7 +4,6 @@ import asyncio
 import os
 import shutil
 import subprocess
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,8 +26,6 @@ def provide_conda() -> None:
         # Every job starts conda twice, and rattler leaves it without bytecode.
         compile_all = [prefix / "bin/python", "-m", "compileall", "-qq", "-j0", prefix / "lib"]
         subprocess.run(compile_all, check=False)
-        # Each job starts conda twice, which takes three times as long where Python may not save bytecode.
-        subprocess.run([prefix / "bin/python", "-m", "compileall", "-qq", prefix / "lib/python3.12"])
         finished.touch()
     os.environ["PATH"] = os.pathsep.join([str(prefix / "condabin"), os.environ["PATH"]])
 
