@@ -11,6 +11,7 @@ import soundfile
 from farvox.errors import InputError
 
 RATE = 16_000
+FULL_SCALE = 32768  # of 16-bit samples
 BLOCK_SAMPLES = 1 << 20
 AAC_SUFFIXES = (".m4a", ".aac", ".mp4")
 # Kaldi's tolerance for a segment that ends after its recording.
@@ -22,7 +23,8 @@ def read(path: str | Path, channel: int | None = None) -> np.ndarray:
     found = read_channels(path, channel)
     if len(found) > 1:
         raise InputError(f"{path}: has {len(found)} channels; choose one with `channel`")
-    return np.clip(*found.values(), -1, 1)
+    (samples,) = found.values()
+    return samples.clip(-1, 1)
 
 
 def read_channels(
@@ -84,15 +86,24 @@ def _decode(path: str, start: float, end: float | None) -> Iterator[tuple[int, n
             if first:
                 file.seek(first)
             for position in range(first, last, BLOCK_SAMPLES):
-                block = file.read(min(BLOCK_SAMPLES, last - position), dtype="float32", always_2d=True)
+                block = _read_block(file, min(BLOCK_SAMPLES, last - position))
                 if not len(block):
                     break
-                if not np.isfinite(block).all():
-                    raise InputError(f"{path}: holds samples that are not finite numbers")
                 yield rate, block
     except soundfile.LibsndfileError as error:
         cause = f"cannot be decoded ({error.error_string})" if os.path.exists(path) else "no such file"
         raise InputError(f"{path}: {cause}") from error
+
+
+def _read_block(file: soundfile.SoundFile, length: int) -> np.ndarray:
+    if file.subtype == "PCM_16":
+        # numpy converts several times faster than libsndfile.
+        integers = np.empty((length, file.channels), np.int16)
+        return integers[: file.buffer_read_into(integers.data, "int16")] * np.float32(1 / FULL_SCALE)
+    block = file.read(length, dtype="float32", always_2d=True)
+    if not np.isfinite(block).all():
+        raise InputError(f"{file.name}: holds samples that are not finite numbers")
+    return block
 
 
 def _decode_aac(path: str, start: float, end: float | None) -> Iterator[tuple[int, np.ndarray]]:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from farvox import audio, seeds, tabular
-from farvox.augment.reverb import Room, gain_to, power
+from farvox.augment.reverb import gain_to, power, reverberate
 from farvox.data.recordings import LOCATION, location
 from farvox.data.rendered import derived
 from farvox.errors import InputError
@@ -17,8 +17,7 @@ from farvox.sources.rows import Row
 
 log = logging.getLogger(__name__)
 
-CACHED_ROOMS = 256
-CACHED_NOISE_SAMPLES = 40_000_000
+CACHED_SAMPLES = 40_000_000
 
 
 @dataclass
@@ -28,44 +27,38 @@ class Augmenter:
     reverb_probability: float
     noises: Sequence[Mapping[str, Any]]  # kinds, each with a `set`, an `snr` range and a `talkers` range
     noise_probability: float
-    _rooms: dict[int, Room] = field(default_factory=dict)
-    _noises: dict[tuple[str, int], np.ndarray] = field(default_factory=dict)
+    _sounds: dict[tuple[str, int], np.ndarray] = field(default_factory=dict)
+    _cached_samples: int = 0
 
     def __call__(self, samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.rooms and rng.random() < self.reverb_probability:
-            samples = self._room(self.rooms, int(rng.integers(len(self.sets[self.rooms])))).reverberate(
-                samples
-            )
+            samples = reverberate(samples, self._draw(self.rooms, rng))
         if self.noises and rng.random() < self.noise_probability:
             kind = self.noises[rng.integers(len(self.noises))]
             speech_power = power(samples)
             # As in Kaldi's MUSAN recipe, each talker of a babble has an SNR of their own.
             for _ in range(rng.integers(*kind["talkers"], endpoint=True)):
-                whole = self._noise(kind["set"], int(rng.integers(len(self.sets[kind["set"]]))))
-                noise = _excerpt(whole, len(samples), rng)
-                samples = samples + noise * gain_to(
-                    noise, speech_power / 10 ** (rng.uniform(*kind["snr"]) / 10)
-                )
+                noise = _excerpt(self._draw(kind["set"], rng), len(samples), rng)
+                noise_power = speech_power / 10 ** (rng.uniform(*kind["snr"]) / 10)
+                samples = samples + noise * gain_to(noise, noise_power)
         return samples
 
-    def _room(self, name: str, number: int) -> Room:
-        if number not in self._rooms:
-            if len(self._rooms) >= CACHED_ROOMS:
-                self._rooms.popitem()
-            self._rooms[number] = Room(self._read(name, number))
-        return self._rooms[number]
-
-    def _noise(self, name: str, number: int) -> np.ndarray:
-        if (name, number) not in self._noises:
-            while sum(map(len, self._noises.values())) > CACHED_NOISE_SAMPLES:
-                self._noises.popitem()
-            self._noises[name, number] = self._read(name, number)
-        return self._noises[name, number]
+    def _draw(self, name: str, rng: np.random.Generator) -> np.ndarray:
+        if not len(self.sets[name]):
+            raise InputError(f"sets.{name}: has no recordings to serve as rooms or noises")
+        key = name, int(rng.integers(len(self.sets[name])))
+        if key not in self._sounds:
+            while self._cached_samples > CACHED_SAMPLES:
+                self._cached_samples -= len(self._sounds.popitem()[1])
+            self._sounds[key] = self._read(*key)
+            self._cached_samples += len(self._sounds[key])
+        return self._sounds[key]
 
     def _read(self, name: str, number: int) -> np.ndarray:
         """The loudest channel, with a peak of 1."""
         (row,) = self.sets[name].select(["id", *LOCATION]).slice(number, 1).to_pylist()
-        samples = max(audio.read_channels(*location(row)).values(), key=lambda channel: abs(channel).max())
+        channels = audio.read_channels(*location(row)).values()
+        samples = max(channels, key=lambda channel: abs(channel).max())
         if not samples.any():
             raise InputError(f"{row['path']}: is all zeros, so it cannot serve as a room or a noise")
         return samples / abs(samples).max()

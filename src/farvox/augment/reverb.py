@@ -1,37 +1,43 @@
 """Convolution with a room's impulse response, after Kaldi's wav-reverberate."""
 
+import math
+
 import numpy as np
-import torch
 
-SMALLEST_BLOCK = 4096
+# numpy's FFT is twice as fast on rows that come in fours, and on lengths with small factors.
+ROWS = 4
+SIZE_FACTORS = (8, 9, 10, 12, 15, 16)
+# Blocks about this many times the response's length waste little on their overlap, and still fit the cache.
+RESPONSES_PER_BLOCK = 5
+SHORTEST_STEP = 4096
 
 
-class Room:
-    def __init__(self, response: np.ndarray) -> None:
-        # The absolute peak: Kaldi's signed maximum misplaces an inverted response.
-        self._delay = int(abs(response).argmax())
-        self._response = torch.from_numpy(response / response[self._delay])
-        self._spectra: dict[int, torch.Tensor] = {}
+def reverberate(samples: np.ndarray, response: np.ndarray) -> np.ndarray:
+    """Aligned with `samples`, and of their length and power."""
+    # The absolute peak: Kaldi's signed maximum misplaces an inverted response.
+    delay = int(abs(response).argmax())
+    length, overlap = len(samples), len(response) - 1
+    groups = math.ceil(length / ROWS / max(RESPONSES_PER_BLOCK * overlap, SHORTEST_STEP))
+    size = _fast_size(math.ceil(length / (groups * ROWS)) + overlap)
+    step = size - overlap
 
-    def reverberate(self, samples: np.ndarray) -> np.ndarray:
-        """Aligned with `samples`, and of their length and power."""
-        length, overlap = len(samples), len(self._response) - 1
-        size = _block_size(length, overlap)
-        if size not in self._spectra:
-            self._spectra[size] = torch.fft.rfft(self._response, size)
-
-        # Overlap-save, with all blocks in one batch.
-        step = size - overlap
-        padded = np.zeros(-(-length // step) * step + overlap, np.float32)
-        padded[overlap - self._delay :][:length] = samples
-        spectra = torch.fft.rfft(torch.from_numpy(padded).unfold(0, size, step)).mul_(self._spectra[size])
-        wet = torch.fft.irfft(spectra, size).numpy()[:, overlap:].reshape(-1)[:length]
-        return np.multiply(wet, gain_to(wet, power(samples)), out=wet)
+    # Overlap-save. With its default `norm`, numpy would compute in float64.
+    padded = np.zeros(groups * ROWS * step + overlap, np.float32)
+    padded[overlap - delay :][:length] = samples
+    blocks = np.lib.stride_tricks.sliding_window_view(padded, size)[::step].reshape(groups, ROWS, size)
+    room = np.fft.rfft(response / response[delay], size, norm="ortho")
+    convolved = np.empty((groups, ROWS, step), np.float32)
+    for group, rows in enumerate(blocks):
+        spectra = np.fft.rfft(rows, norm="ortho")
+        spectra *= room
+        convolved[group] = np.fft.irfft(spectra, size, norm="ortho")[:, overlap:]
+    wet = convolved.ravel()[:length]
+    wet *= gain_to(wet, power(samples))
+    return wet
 
 
 def power(samples: np.ndarray) -> float:
-    signal = torch.from_numpy(samples)
-    return float(signal @ signal) / len(samples)
+    return float(np.square(samples).mean())
 
 
 def gain_to(samples: np.ndarray, wanted_power: float) -> np.float32:
@@ -39,8 +45,6 @@ def gain_to(samples: np.ndarray, wanted_power: float) -> np.float32:
     return np.float32((wanted_power / found) ** 0.5 if found else 0)
 
 
-def _block_size(length: int, overlap: int) -> int:
-    """The power of two that makes the least work."""
-    smallest = max(SMALLEST_BLOCK, 1 << (overlap + 1).bit_length())
-    sizes = [smallest << doublings for doublings in range(3)]
-    return min(sizes, key=lambda size: -(-length // (size - overlap)) * size * size.bit_length())
+def _fast_size(least: int) -> int:
+    unit = 1 << max(least.bit_length() - 4, 0)
+    return next(factor * unit for factor in SIZE_FACTORS if factor * unit >= least)

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import soundfile
 
-from farvox.audio import RATE
+from farvox.audio import FULL_SCALE, RATE
 from farvox.data.recordings import from_rows
 from farvox.sources.rows import Row
 
-LARGEST_SAMPLE = 32767
+LARGEST_SAMPLE = FULL_SCALE - 1
 
 
 def write_audio(path: Path, rendered: Iterable[tuple[Row, np.ndarray]]) -> pa.Table:
@@ -22,7 +22,7 @@ def write_audio(path: Path, rendered: Iterable[tuple[Row, np.ndarray]]) -> pa.Ta
         for row, samples in rendered:
             # Turned down where it would clip.
             peak = max(float(samples.max()), -float(samples.min()))
-            scaled = samples * np.float32(min(LARGEST_SAMPLE + 1, LARGEST_SAMPLE / max(peak, 1e-30)))
+            scaled = samples * np.float32(min(FULL_SCALE, LARGEST_SAMPLE / max(peak, 1e-30)))
             file.buffer_write(np.rint(scaled, out=scaled).astype(np.int16).data, "int16")
             start, position = position, position + len(samples)
             yield row | {"path": str(path), "channel": None, "start": start / RATE, "end": position / RATE}

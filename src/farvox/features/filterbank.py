@@ -1,5 +1,6 @@
 """Kaldi's log mel filterbank (compute-fbank-feats --dither=0), in batched torch."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -13,55 +14,65 @@ PRE_EMPHASIS = 0.97
 LOWEST_FREQUENCY = 20
 FLOOR = float(np.finfo(np.float32).eps)
 # A block's frames and spectra stay in the processor's cache.
-BLOCK_FRAMES = 192
+BLOCK_FRAMES = 640
+BAND_BINS = 16
 
 
 def fbank(samples: np.ndarray, bins: int = 40) -> np.ndarray:
     """Frames x bins, from samples in [-1, 1] at 16 kHz."""
-    return log_mel(torch.from_numpy(as_signal(samples)), bins).numpy()
+    with torch.inference_mode():
+        return log_mel(torch.from_numpy(as_signal(samples)), bins).numpy()
 
 
-@torch.inference_mode()
 def log_mel(waves: torch.Tensor, bins: int) -> torch.Tensor:
     """(..., samples) to (..., frames, bins), on the device of `waves`."""
     *batch, length = waves.shape
     frames = frame_count(length)
     if not frames:
         return waves.new_empty(*batch, 0, bins)
-    window, filters = _window(waves.device), _mel_filters(bins, waves.device)
+    window, bands = _window(waves.device), _mel_bands(bins, waves.device)
 
     # Pre-emphasis is linear, so it is done once for the signal instead of once for each overlapping frame.
-    # Only a frame's first sample would differ, and the window is zero there.
-    emphasised = waves.new_empty(*batch, length + FFT_SIZE - FRAME_LENGTH)
-    emphasised[..., 0] = 0
-    emphasised[..., length:] = 0
-    torch.sub(waves[..., 1:], waves[..., :-1], alpha=PRE_EMPHASIS, out=emphasised[..., 1:length])
+    # That leaves out each frame's first sample, where the window is zero; a delay changes no power spectrum.
+    emphasised = torch.sub(waves[..., 1:], waves[..., :-1], alpha=PRE_EMPHASIS)
+    framed = emphasised.unfold(-1, FRAME_LENGTH - 1, FRAME_SHIFT)
     sums = waves.unfold(-1, FRAME_LENGTH, FRAME_SHIFT).sum(-1, keepdim=True)
-    padded = emphasised.unfold(-1, FFT_SIZE, FRAME_SHIFT)
 
-    energies = []
-    for block, block_sums in zip(padded.split(BLOCK_FRAMES, -2), sums.split(BLOCK_FRAMES, -2), strict=True):
-        windowed = torch.sub(block, block_sums, alpha=(1 - PRE_EMPHASIS) / FRAME_LENGTH).mul_(window)
-        parts = torch.view_as_real(torch.fft.rfft(windowed)).flatten(-2)
-        energies.append(parts.mul_(parts) @ filters)
-    return torch.cat(energies, -2).clamp_(min=FLOOR).log_()
+    size = math.ceil(frames / math.ceil(frames / BLOCK_FRAMES))
+    padded = waves.new_zeros(*batch, size, FFT_SIZE)
+    windowed = padded[..., : FRAME_LENGTH - 1]
+    energies = waves.new_empty(*batch, frames, bins)
+    for start in range(0, frames, size):
+        # The last block steps back to be whole.
+        first = min(start, frames - size)
+        block, block_sums = framed.narrow(-2, first, size), sums.narrow(-2, first, size)
+        torch.sub(block, block_sums, alpha=(1 - PRE_EMPHASIS) / FRAME_LENGTH, out=windowed).mul_(window)
+        squares = torch.view_as_real(torch.fft.rfft(padded)).flatten(-2).square_().mT
+        filtered = [weights @ squares.narrow(-2, *lines) for weights, lines in bands]
+        energies.narrow(-2, first, size).copy_(torch.cat(filtered, -2).mT)
+    return energies.clamp_(min=FLOOR).log_()
 
 
 @cache
 def _window(device: torch.device) -> torch.Tensor:
     povey = np.hanning(FRAME_LENGTH) ** 0.85
-    return torch.tensor(np.pad(KALDI_SCALE * povey, (0, FFT_SIZE - FRAME_LENGTH)), device=device).float()
+    return torch.tensor(KALDI_SCALE * povey[1:], device=device).float()
 
 
 @cache
-def _mel_filters(bins: int, device: torch.device) -> torch.Tensor:
-    """Each row twice: the product then also adds the squared real and imaginary parts."""
+def _mel_bands(bins: int, device: torch.device) -> list[tuple[torch.Tensor, tuple[int, int]]]:
+    """Runs of neighbouring filters without their zeros: the weights, and the first line and count they cover."""
     edges = np.linspace(_mel(LOWEST_FREQUENCY), _mel(RATE / 2), bins + 2)
     lines = _mel(np.fft.rfftfreq(FFT_SIZE, 1 / RATE))
-    triangles = np.maximum(0, 1 - abs(lines[:, None] - edges[1:-1]) / (edges[1] - edges[0]))
-    if not triangles.any(axis=0).all():
+    triangles = np.maximum(0, 1 - abs(lines - edges[1:-1, None]) / (edges[1] - edges[0]))
+    if not triangles.any(axis=1).all():
         raise ValueError(f"{bins} mel bins are too many for a {FFT_SIZE}-point spectrum")
-    return torch.tensor(triangles.repeat(2, axis=0), device=device).float()
+    bands = []
+    # Each line twice: the product then also adds the squared real and imaginary parts.
+    for band in np.split(triangles.repeat(2, axis=1), range(BAND_BINS, bins, BAND_BINS)):
+        covered = np.flatnonzero(band.any(axis=0))
+        bands.append((torch.tensor(band[:, covered], device=device).float(), (int(covered[0]), len(covered))))
+    return bands
 
 
 def _mel(hertz: np.ndarray | float) -> np.ndarray:

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from farvox.audio import FULL_SCALE
+
 FRAME_LENGTH = 400
 FRAME_SHIFT = 160
 # Kaldi keeps samples in the range of 16-bit integers.
-KALDI_SCALE = 32768.0
+KALDI_SCALE = float(FULL_SCALE)
 
 
 def frame_count(samples: int, length: int = FRAME_LENGTH, shift: int = FRAME_SHIFT) -> int:

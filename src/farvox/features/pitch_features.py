@@ -54,9 +54,8 @@ def process(states: np.ndarray, correlations: np.ndarray) -> np.ndarray:
     for t in range(frames):
         first, end = max(t - NORMALISATION_CONTEXT, 0), min(t + NORMALISATION_CONTEXT + 1, frames)
         values[t, 0] = 2 * ((1.0001 - min(max(correlations[t], -1), 1)) ** 0.15 - 1)
-        values[t, 1] = 2 * (
-            log_pitch[t] - (weighted[end] - weighted[first]) / (weights[end] - weights[first])
-        )
+        local_mean = (weighted[end] - weighted[first]) / (weights[end] - weights[first])
+        values[t, 1] = 2 * (log_pitch[t] - local_mean)
         # A regression slope over five frames divides by 10, and Kaldi scales it by 10.
         slope = 0.0
         for step in (1, 2):
@@ -68,7 +67,6 @@ def process(states: np.ndarray, correlations: np.ndarray) -> np.ndarray:
 @njit
 def _probability_of_voicing(correlation: float) -> float:
     n = min(abs(correlation), 1)
-    log_odds = (
-        -5.2 + 5.4 * math.exp(7.5 * (n - 1)) + 4.8 * n - 2 * math.exp(-10 * n) + 4.2 * math.exp(20 * (n - 1))
-    )
+    near_one = 5.4 * math.exp(7.5 * (n - 1)) + 4.2 * math.exp(20 * (n - 1))
+    log_odds = -5.2 + 4.8 * n - 2 * math.exp(-10 * n) + near_one
     return 1 / (1 + math.exp(-log_odds))

@@ -37,10 +37,19 @@ def _candidate_lags() -> np.ndarray:
     return np.array(lags)
 
 
+def _bisection(below: int, above: int) -> list[tuple[int, int, int]]:
+    """Each number between two, with its nearest neighbours among those listed before it."""
+    middle = (below + above) // 2
+    if middle == below:
+        return []
+    return [(middle, below, above), *_bisection(below, middle), *_bisection(middle, above)]
+
+
 LAGS = _candidate_lags()
 STATES = len(LAGS)
 BLOCKS = -(-STATES // WIDTH)
 PADDED = BLOCKS * WIDTH
+_BLOCK_ORDER = np.array(_bisection(-1, BLOCKS))
 
 LOW_PASS_LEAD = 7
 LOW_PASS = KALDI_SCALE * _windowed_sinc((np.arange(16) - LOW_PASS_LEAD) / RATE, 1000, 1, RATE)
@@ -80,7 +89,7 @@ def search(signal: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     plain = np.empty((len(costs), MEASURED), np.float32)
     damped = np.empty(MEASURED, np.float32)
     window = np.zeros(WINDOW + FIRST_LAG + MEASURED, np.float32)
-    origins = np.empty(BLOCKS + 1, np.intp)
+    origins = np.empty(BLOCKS + 2, np.intp)
 
     fixed = 0
     for frame in range(frames):
@@ -96,7 +105,7 @@ def search(signal: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             state = np.argmin(costs[row])
             for past in range(frame, fixed - 1, -1):
                 if past < frame:
-                    state = _best_origin(costs, past % HISTORY, state)
+                    state = _best_origin(costs, past % HISTORY, state, 0, STATES - 1)
                 states[past] = state
                 correlations[past] = _interpolate(plain, past % HISTORY, state)
             fixed = frame - LOOKAHEAD
@@ -147,10 +156,10 @@ def _correlate(
 
 
 @njit
-def _best_origin(costs: np.ndarray, row: int, state: int) -> int:
-    """The state of `row` from which `state` is cheapest to reach."""
+def _best_origin(costs: np.ndarray, row: int, state: int, low: int, high: int) -> int:
+    """The state of `row` from which `state` is cheapest to reach, known to lie between `low` and `high`."""
     least, origins = repeat(HUGE), repeat(0)
-    for first in range(0, PADDED, WIDTH):
+    for first in range(low - low % WIDTH, max(low, high) + 1, WIDTH):
         cost = load(costs, row * PADDED + first) + load(_MOVE_COST, PADDED + first - state)
         origins = if_less(cost, least, load(_STATE_NUMBERS, first), origins)
         least = if_less(cost, least, cost, least)
@@ -164,8 +173,10 @@ def _move(costs: np.ndarray, previous: int, row: int, origins: np.ndarray) -> No
     The cost of a move is convex, so best paths never cross: a block of states need only try the origins
     between those of its own first state and the next block's.
     """
-    for block in range(BLOCKS):
-        origins[block] = _best_origin(costs, previous, block * WIDTH)
+    origins[-1], origins[BLOCKS] = 0, STATES - 1
+    for turn in range(BLOCKS):
+        block, below, above = _BLOCK_ORDER[turn, 0], _BLOCK_ORDER[turn, 1], _BLOCK_ORDER[turn, 2]
+        origins[block] = _best_origin(costs, previous, block * WIDTH, origins[below], origins[above])
     origins[BLOCKS] = origins[BLOCKS - 1]  # The last block holds a single state.
     for block in range(BLOCKS):
         least = repeat(HUGE)
@@ -183,9 +194,8 @@ def _add_local_cost(costs: np.ndarray, row: int, damped: np.ndarray) -> None:
         first = block * WIDTH
         nccf = repeat(0)
         for lag in range(_REACH[block, 0], _REACH[block, 1] + 1):
-            nccf = multiply_add(
-                repeat(damped[np.uintp(lag)]), load(_INTERPOLATION, lag * PADDED + first), nccf
-            )
+            weights = load(_INTERPOLATION, lag * PADDED + first)
+            nccf = multiply_add(repeat(damped[np.uintp(lag)]), weights, nccf)
         local = load(_BASE_COST, first) - nccf + load(_SOFT_LAGS, first) * nccf
         cost = load(costs, row * PADDED + first) + local
         store(costs, row * PADDED + first, cost)
