@@ -5,6 +5,7 @@ Qin et al., "The INTERSPEECH 2020 Far-Field Speaker Verification Challenge", Int
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 
 from farvox.data.layouts.walk import folders
@@ -29,7 +30,7 @@ def recordings(roots: Sequence[Path]) -> Iterator[Row]:
     in_tasks: set[str] = set()
     for folder in folders(roots):
         is_eval = PARTS.get(folder.nearest(PARTS) or "") == "eval"
-        part = None
+        part, rows = None, []
         for stem, path in folder.files.items():
             if name := NAME.fullmatch(stem):
                 part = part or PARTS[folder.part(PARTS)]
@@ -37,9 +38,11 @@ def recordings(roots: Sequence[Path]) -> Iterator[Row]:
                     if stem in in_tasks:
                         continue
                     in_tasks.add(stem)
-                yield _named(name, path, part)
+                rows.append(_named(name, path, part))
             elif is_eval:
-                yield _anonymous(stem, path)
+                rows.append(_anonymous(stem, path))
+        # With each group's rows together, the whole table need not be copied to reorder it.
+        yield from sorted(rows, key=itemgetter("group"))
 
 
 def _named(name: re.Match[str], path: str, part: str) -> Row:
