@@ -1,0 +1,1 @@
+"""Tables, figures and the page. Their settings come resolved, with labels and paths, from `farvox.study`."""

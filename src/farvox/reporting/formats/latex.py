@@ -1,0 +1,83 @@
+"""A `table` environment with booktabs rules, shrunk if it is wider than the line."""
+
+from collections.abc import Iterator
+
+from farvox.reporting.table import DAGGER, DASH, SEPARATOR, Cell, Grid, Row, Table
+
+ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # At the start of a row these would be taken for arguments of the line break before it.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "≈": r"$\approx$",
+        "≥": r"$\geq$",
+        "\N{MULTIPLICATION SIGN}": r"$\times$",
+        DAGGER: r"\dag{}",
+        DASH: "--",
+    }
+)
+FIT_TO_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+
+
+def latex(table: Table, name: str) -> str:
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}[htbp]",
+        r"\centering",
+        rf"\caption{{{escaped(table.caption)}}}",
+        rf"\label{{tab:{name}}}",
+    ]
+    for grid in table.grids:
+        lines += [r"\par\medskip", FIT_TO_LINE, *_tabular(grid), "}"]
+    if table.notes:
+        notes = escaped(" ".join(table.notes))
+        lines += [r"\par\medskip", rf"\parbox{{\linewidth}}{{\footnotesize {notes}}}"]
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def escaped(text: str) -> str:
+    return " ".join(text.split()).translate(ESCAPES)
+
+
+def _tabular(grid: Grid) -> Iterator[str]:
+    yield rf"\begin{{tabular}}{{l{'r' * (grid.width - 1)}}}"
+    if grid.title:
+        yield rf"\multicolumn{{{grid.width}}}{{l}}{{\textit{{{escaped(grid.title)}}}}} \\"
+    yield r"\toprule"
+    for row in grid.header[:-1]:
+        yield _row(row)
+        yield "".join(_underlines(row))
+    yield _row(grid.header[-1])
+    yield r"\midrule"
+    for row in grid.body:
+        if row.style == "total":
+            yield r"\midrule"
+        yield _row(row)
+    yield r"\bottomrule"
+    yield r"\end{tabular}%"
+
+
+def _underlines(row: Row) -> Iterator[str]:
+    last = 1
+    for cell in row.cells[1:]:
+        first, last = last + 1, last + cell.span
+        if any(part.text for part in cell.parts):
+            yield rf"\cmidrule(lr){{{first}-{last}}}"
+
+
+def _row(row: Row) -> str:
+    return " & ".join(_cell(cell, italic=row.style == "published") for cell in row.cells) + r" \\"
+
+
+def _cell(cell: Cell, italic: bool) -> str:
+    parts = [rf"\textbf{{{escaped(part.text)}}}" if part.bold else escaped(part.text) for part in cell.parts]
+    text = SEPARATOR.join(parts) + (r"\textsuperscript{\dag}" if cell.marked else "")
+    if italic:
+        text = rf"\textit{{{text}}}"
+    return rf"\multicolumn{{{cell.span}}}{{c}}{{{text}}}" if cell.span > 1 else text

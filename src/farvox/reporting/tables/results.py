@@ -1,0 +1,113 @@
+"""Systems and fusions by trial list and back end, with any published figures under ours."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from farvox.reporting import measures
+from farvox.reporting.measures import Result
+from farvox.reporting.table import DASH, Cell, Grid, Row, Table
+
+MOST_COLUMNS = 8
+COLUMNS = ["trials", "system", "backend", "source", *measures.COLUMNS]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One trial list's columns. Both kinds of figure are by the name of the score file."""
+
+    name: str
+    label: str
+    backends: Sequence[Mapping[str, str]]
+    measured: Mapping[str, Result]
+    published: Mapping[str, Mapping[str, str]]
+
+    @property
+    def width(self) -> int:
+        return max(1, len(self.backends))
+
+    def places(self, row: str, figures: Mapping[str, Any]) -> list[tuple[Any, int]]:
+        """A row's figures, each with the number of columns that it spans."""
+        if row in figures or not any(name.startswith(f"{row}.") for name in figures):
+            return [(figures.get(row), self.width)]
+        return [(figures.get(f"{row}.{backend['name']}"), 1) for backend in self.backends]
+
+
+def read_results(trials: Mapping[str, Any]) -> dict[str, Result]:
+    return json.loads(Path(trials["metrics"]).read_bytes())
+
+
+def results_table(settings: Mapping[str, Any]) -> Table:
+    lists = [_block(trials, settings) for trials in settings["trials"]]
+    blocks = [block for block in lists if block.measured or block.published]
+    grids = [_grid(run, settings) for run in _runs(blocks)]
+    notes = list(_notes(blocks, settings)) if blocks else ["No score file has labelled trials."]
+    records = [record for block in blocks for record in _records(block)]
+    return Table(settings["caption"], grids, notes, COLUMNS, records)
+
+
+def _block(trials: Mapping[str, Any], settings: Mapping[str, Any]) -> Block:
+    rows = [row["name"] for row in settings["rows"]]
+    wanted = {*rows, *(f"{row}.{backend['name']}" for row in rows for backend in settings["backends"])}
+    figures = settings["published"]["figures"].get(trials["name"], {}) if settings["published"] else {}
+    published = {name: values for name, values in figures.items() if name in wanted}
+    measured = read_results(trials)
+    used = {name.partition(".")[2] for name in [*measured, *published]}
+    backends = [backend for backend in settings["backends"] if backend["name"] in used]
+    return Block(trials["name"], trials["label"], backends, measured, published)
+
+
+def _runs(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Runs of lists that are narrow enough to stand side by side."""
+    runs: list[list[Block]] = []
+    for block in blocks:
+        if not runs or sum(other.width for other in runs[-1]) + block.width > MOST_COLUMNS:
+            runs.append([])
+        runs[-1].append(block)
+    return runs
+
+
+def _grid(blocks: Sequence[Block], settings: Mapping[str, Any]) -> Grid:
+    lists = Row([Cell.of(""), *(Cell.of(block.label, span=block.width) for block in blocks)])
+    backends = [backend["label"] for block in blocks for backend in block.backends or [{"label": ""}]]
+    metrics, body = settings["metrics"], []
+    for row in settings["rows"]:
+        ours, theirs = [Cell.of(row["label"])], [Cell.of(f"{row['label']} (published)")]
+        for block in blocks:
+            best = measures.best(block.measured.values(), metrics)
+            for result, span in block.places(row["name"], block.measured):
+                ours.append(measures.cell(result, metrics, best, span))
+            for figures, span in block.places(row["name"], block.published):
+                texts = [figures.get(metric, DASH) for metric in metrics] if figures else [DASH]
+                theirs.append(Cell.of(*texts, span=span))
+        body.append(Row(ours))
+        if any(name.partition(".")[0] == row["name"] for block in blocks for name in block.published):
+            body.append(Row(theirs, "published"))
+    return Grid([lists, Row.of("System", *backends)], body)
+
+
+def _notes(blocks: Sequence[Block], settings: Mapping[str, Any]) -> Iterator[str]:
+    yield measures.legend(settings["metrics"], settings["p_target"])
+    yield "The best measured figure for each trial list is bold."
+    if any(result["cross_validated"] for block in blocks for result in block.measured.values()):
+        yield measures.CROSS_VALIDATED
+    if any("." not in name for block in blocks for name in [*block.measured, *block.published]):
+        yield "A figure that belongs to no single back end stands under all of them."
+    if published := settings["published"]:
+        yield (
+            f"Published rows were not measured here, and may rest on other data and trials. They are from "
+            f"{published['source']}, at a target prior of {published['p_target']}."
+        )
+
+
+def _records(block: Block) -> Iterator[dict[str, Any]]:
+    published = {
+        name: {measures.COLUMN_OF[metric]: float(text) for metric, text in figures.items()}
+        for name, figures in block.published.items()
+    }
+    for source, results in (("measured", block.measured), ("published", published)):
+        for name, result in results.items():
+            system, _, backend = name.partition(".")
+            yield {"trials": block.name, "system": system, "backend": backend, "source": source} | result

@@ -1,0 +1,63 @@
+"""The entries of `tables` and `figures`, with those that every study has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from farvox.study.plan import Study, in_order
+from farvox.study.schema import validated
+
+# By kind, for an entry without a caption of its own.
+CAPTIONS = {
+    "results": "Results",
+    "breakdown": "Results by condition",
+    "architecture": "Networks",
+    "data": "Data",
+    "det": "Detection error trade-off",
+    "training": "Training curves",
+    "tsne": "t-SNE of embeddings",
+    "fusion": "Score fusion",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    kind: str
+    caption: str
+    settings: dict[str, Any]
+
+    @classmethod
+    def of(cls, name: str, entry: Mapping[str, Any]) -> Self:
+        kind = next(kind for kind in CAPTIONS if kind in entry)
+        return cls(name, kind, entry.get("caption", CAPTIONS[kind]), in_order(entry[kind]))
+
+
+class Entries:
+    def __init__(self, study: Study, section: str, built_in: list[str]) -> None:
+        """A built-in entry is named after its kind. The page shows it if the study has none of that kind."""
+        defaults = validated({section: {kind: {kind: {}} for kind in built_in}}, section)[section]
+        self.own = [Entry.of(name, entry) for name, entry in study.config[section].items()]
+        added = [Entry.of(name, defaults[name]) for name in built_in if name not in study.config[section]]
+        own_kinds = {entry.kind for entry in self.own}
+        self.shown = self.own + [entry for entry in added if entry.kind not in own_kinds]
+        self._by_name = {entry.name: entry for entry in self.own + added}
+
+    @classmethod
+    def tables(cls, study: Study) -> Self:
+        return cls(study, "tables", ["results"])
+
+    @classmethod
+    def figures(cls, study: Study) -> Self:
+        has_data = {"det": study.trials, "training": trained_systems(study)}
+        return cls(study, "figures", [kind for kind, data in has_data.items() if data])
+
+    def __getitem__(self, name: str) -> Entry:
+        return self._by_name[name]
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [name for name, entry in self._by_name.items() if entry.kind == kind]
+
+
+def trained_systems(study: Study) -> list[str]:
+    return [name for name in study.systems if study.trained_sets(name)]

@@ -1,0 +1,130 @@
+"""What each kind of table reads and shows."""
+
+from typing import Any
+
+from farvox.study.data import Data
+from farvox.study.plan import in_order
+from farvox.study.report import Job, Report
+from farvox.study.report_published import read_published
+
+PITCH_VALUES = 3
+
+
+def metrics(report: Report, trials: str, table: str | None = None) -> Job:
+    """Without labels, so that renaming a system does not read its scores again."""
+    job = report.scored(trials, _shown_scores(report, table or "results", trials))
+    scores = [{key: score[key] for key in ("name", "file", "notes")} for score in job.settings["scores"]]
+    return Job(job.inputs, job.settings | {"label": None, "scores": scores})
+
+
+def results(report: Report, name: str) -> Job:
+    study, entry = report.study, report.tables[name]
+    lists: list[dict[str, Any]] = []
+    for trials in entry.settings["trials"] or study.trials:
+        shown = _shown_scores(report, name, trials)
+        file = report.metrics_file(trials, None if shown == study.scores(trials) else name)
+        scores = [report.score(trials, score) for score in shown]
+        lists.append(report.named("trials", trials) | {"metrics": file, "scores": scores})
+    rows = entry.settings["rows"] or [*study.systems, *study.fusions]
+    published = entry.settings["published"]
+    settings = {
+        "caption": entry.caption,
+        "rows": [report.named("systems" if row in study.systems else "fusions", row) for row in rows],
+        "backends": [report.named("backends", one) for one in entry.settings["backends"] or study.backends],
+        "trials": lists,
+        "metrics": entry.settings["metrics"],
+        "p_target": study.config["p_target"],
+        "published": read_published(published) if published else None,
+    }
+    return Job([trials["metrics"] for trials in lists], settings)
+
+
+def _shown_scores(report: Report, table: str, trials: str) -> list[str]:
+    rows, backends = (report.tables[table].settings[key] for key in ("rows", "backends"))
+
+    def is_shown(name: str) -> bool:
+        owner, _, backend = name.partition(".")
+        return (not rows or owner in rows) and (not backends or backend in ["", *backends])
+
+    return list(filter(is_shown, report.study.scores(trials)))
+
+
+def breakdown(report: Report, name: str) -> Job:
+    study, entry = report.study, report.tables[name]
+    trials, scores = entry.settings["trials"], entry.settings["scores"]
+    scored = report.scored(trials, scores)
+    indexes = []
+    if entry.settings["durations"]:
+        # The index of a system's embeddings has each recording's length.
+        stream = study.fusions[scores[0]]["streams"][0] if scores[0] in study.fusions else scores[0]
+        system = stream.partition(".")[0]
+        indexes = report.files.embedding_shards(system, study.data.trial_sets(trials), "arrow")
+    settings = {
+        "caption": entry.caption,
+        "trials": scored.settings,
+        "axes": [entry.settings[axis] for axis in ("rows", "columns") if axis in entry.settings],
+        "metrics": entry.settings["metrics"],
+        "indexes": indexes,
+    }
+    return Job(scored.inputs + indexes, settings)
+
+
+def architecture(report: Report, name: str) -> Job:
+    entry, systems = report.tables[name], []
+    for system in entry.settings["systems"]:
+        losses = [objective["loss"] for objective in report.study.systems[system].get("objectives", [])]
+        systems.append(report.named("systems", system) | {"losses": losses} | _network(report, system))
+    models = [system["model"] for system in systems if "model" in system]
+    return Job(models, {"caption": entry.caption, "systems": systems})
+
+
+def _network(report: Report, name: str) -> dict[str, Any]:
+    """A design to build, or else a model to load."""
+    study, system = report.study, report.study.systems[name]
+    if "start" in system:
+        start = system["start"]
+        return _network(report, start) if start in study.systems else {"model": start}
+    frontend = study.frontends[system["frontend"]]
+    if "archives" in frontend:
+        return {"model": report.files.model(name)}
+    inputs = frontend["bins"] + (PITCH_VALUES if frontend["pitch"] else 0)
+    return {"design": in_order(system["network"]), "inputs": inputs}
+
+
+def data(report: Report, name: str) -> Job:
+    study, entry = report.study, report.tables[name]
+
+    def described(one: str) -> dict[str, str]:
+        return {"name": one, "label": study.data[one].get("label", one), "file": report.files.table(one)}
+
+    sets = [described(one) for one in entry.settings["sets"]]
+    within = [described(one) for one in entry.settings["within"]]
+    drawn_from = _origins(study.data, entry.settings["sets"])
+    copies = [
+        # Its sources say what is copied, and need no audio to be rendered.
+        {
+            "effects": _effects(study.data[one]["augment"]),
+            "file": f"{report.files.results}/data/{one}/sources.arrow",
+        }
+        for one in study.data.of_kind("augment")
+        if drawn_from & _origins(study.data, study.data.parents(one))
+    ]
+    settings = {
+        "caption": entry.caption,
+        "sets": sets,
+        "within": within,
+        "copies": copies,
+        "seed": study.seed,
+    }
+    return Job([part["file"] for part in [*sets, *within, *copies]], settings)
+
+
+def _origins(data: Data, names: list[str]) -> set[str]:
+    """The corpora and derived sets whose rows these sets select."""
+    selections = [name for name in names if data.kind(name) == "selection"]
+    return (set(names) - set(selections)).union(*(_origins(data, data.parents(name)) for name in selections))
+
+
+def _effects(augment: dict[str, Any]) -> str:
+    effects = {"reverberation": augment["rooms"], "noise": augment["noises"]}
+    return " and ".join(effect for effect, sounds in effects.items() if sounds)

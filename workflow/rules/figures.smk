@@ -1,0 +1,74 @@
+rule det_figure:
+    """Misses against false alarms, one panel a trial list."""
+    input:
+        lambda w: report_figures.det(contents, w.figure).inputs,
+    output:
+        **contents.figure_files("{figure}"),
+    log:
+        files.log("figures/{figure}"),
+    wildcard_constraints:
+        figure=one_of(contents.figures.of_kind("det")),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        settings=lambda w: report_figures.det(contents, w.figure).settings,
+        code=lambda w: digests.code("det_figure"),
+    script:
+        "../scripts/det_figure.py"
+
+
+rule training_figure:
+    """Loss and accuracy during training."""
+    input:
+        lambda w: report_figures.training(contents, w.figure).inputs,
+    output:
+        **contents.figure_files("{figure}"),
+    log:
+        files.log("figures/{figure}"),
+    wildcard_constraints:
+        figure=one_of(contents.figures.of_kind("training")),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        settings=lambda w: report_figures.training(contents, w.figure).settings,
+        code=lambda w: digests.code("training_figure"),
+    script:
+        "../scripts/training_figure.py"
+
+
+rule tsne_figure:
+    """Several systems' embeddings of the same utterances."""
+    input:
+        lambda w: report_figures.tsne(contents, w.figure).inputs,
+    output:
+        **contents.figure_files("{figure}"),
+    log:
+        files.log("figures/{figure}"),
+    wildcard_constraints:
+        figure=one_of(contents.figures.of_kind("tsne")),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        settings=lambda w: report_figures.tsne(contents, w.figure).settings,
+        code=lambda w: digests.code("tsne_figure"),
+    script:
+        "../scripts/tsne_figure.py"
+
+
+rule fusion_figure:
+    """A fusion's streams and fitted weights."""
+    input:
+        lambda w: report_figures.fusion(contents, w.figure).inputs,
+    output:
+        **contents.figure_files("{figure}"),
+    log:
+        files.log("figures/{figure}"),
+    wildcard_constraints:
+        figure=one_of(contents.figures.of_kind("fusion")),
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        settings=lambda w: report_figures.fusion(contents, w.figure).settings,
+        code=lambda w: digests.code("fusion_figure"),
+    script:
+        "../scripts/fusion_figure.py"
