@@ -50,6 +50,11 @@ def first_rows(column: pa.ChunkedArray) -> np.ndarray:
     return np.unique(codes(column)[0], return_index=True)[1]
 
 
+def runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The row numbers of one run after another."""
+    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+
+
 def rows(table: pa.Table) -> Iterable[dict[str, Any]]:
     """Rows as dicts, without ever holding them all as Python objects."""
     for batch in table.to_batches(max_chunksize=4096):

@@ -12,7 +12,10 @@ rule fit_backend:
         "../../envs/analysis.yaml"
     params:
         settings=lambda w: study.backend(w.backend),
-        roles=lambda w: study.backend_sets(w.backend, w.task),
+        roles=lambda w: {
+            role: files.embedded_set(w.system, name)
+            for role, name in study.backend_sets(w.backend, w.task).items()
+        },
         code=lambda w: digests.code("fit_backend"),
     script:
         "../scripts/fit_backend.py"
@@ -31,6 +34,7 @@ rule score:
     conda:
         "../../envs/analysis.yaml"
     params:
+        sets=lambda w: [files.embedded_set(w.system, name) for name in data.trial_sets(w.trials)],
         code=lambda w: digests.code("score"),
     script:
         "../scripts/score.py"

@@ -1,17 +1,11 @@
-from job import inputs, outputs, params, tables_by_name
+from job import inputs, outputs, params
 
 from pathlib import Path
 
-from farvox import tabular
-from farvox.archives.index import gather
 from farvox.backend.fitting import EmbeddedSet, adapt, fit_backend, recentre
 from farvox.backend.kaldi_files import import_backend
 
-recordings, shards = tables_by_name(inputs.sets), [tabular.read(Path(path)) for path in inputs.shards]
-sets = {
-    role: EmbeddedSet(name, recordings[name], gather(shards, recordings[name]["id"]))
-    for role, name in params.roles.items()
-}
+sets = {role: EmbeddedSet.read(*files) for role, files in params.roles.items()}
 settings = params.settings
 
 if "fit" in sets:

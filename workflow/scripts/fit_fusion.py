@@ -6,13 +6,19 @@ from pathlib import Path
 from farvox.errors import InputError
 from farvox.evaluation.cross_validation import Scored
 from farvox.evaluation.fusion import fit_fusion
+from farvox.stored import FORMAT_VERSION
 
 fitted = Scored.read(inputs.trials, inputs.streams)
 name = Path(inputs.streams[0]).parent.name
 if fitted.trials.is_target is None or fitted.trials.is_target.all() or not fitted.trials.is_target.any():
     raise InputError(f"Trials '{name}': fitting a fusion needs trials labelled target and non-target")
 fusion = fit_fusion(fitted.scores, fitted.trials.is_target, params.p_target)
-settings = {"streams": params.streams, "p_target": params.p_target, "fitted_on": name}
-Path(outputs[0]).write_text(
-    json.dumps(settings | {"weights": fusion.weights.tolist(), "offset": fusion.offset}, indent=1)
-)
+stored = {
+    "format_version": FORMAT_VERSION,
+    "streams": params.streams,
+    "p_target": params.p_target,
+    "fitted_on": name,
+    "weights": fusion.weights.tolist(),
+    "offset": fusion.offset,
+}
+Path(outputs[0]).write_text(json.dumps(stored, indent=1))

@@ -11,9 +11,8 @@ from farvox.evaluation.fusion import Fusion
 
 stored = json.loads(Path(inputs.fusion).read_text())
 applied = Scored.read(inputs.trials, inputs.streams)
-fitted = (
-    applied if inputs.fit_streams == inputs.streams else Scored.read(inputs.fit_trials, inputs.fit_streams)
-)
+same_list = inputs.fit_streams == inputs.streams
+fitted = applied if same_list else Scored.read(inputs.fit_trials, inputs.fit_streams)
 fusion = Fusion(np.array(stored["weights"]), stored["offset"])
 scores, cross_validated = fuse(applied, fitted, fusion, stored["p_target"], params.folds, params.seed)
 write_scores(Path(outputs.scores), applied.trials, scores)

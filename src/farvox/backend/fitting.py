@@ -1,15 +1,16 @@
 """Fits a back end in passes over archives, never holding all embeddings."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
 from farvox import tabular
-from farvox.archives.index import Entries
+from farvox.archives.index import Entries, gather
 from farvox.backend.lda import fit_lda, varying_subspace
 from farvox.backend.model import Backend
 from farvox.backend.plda import adapt_plda, fit_plda
@@ -26,23 +27,28 @@ class EmbeddedSet:
     recordings: pa.Table
     embeddings: pa.Table  # an index
 
+    @classmethod
+    def read(cls, table: str, shards: Sequence[str]) -> Self:
+        """From a set's table and the indexes of its own shards: another set may use the same ids."""
+        recordings = tabular.read(Path(table))
+        embeddings = gather([tabular.read(Path(shard)) for shard in shards], recordings["id"])
+        return cls(Path(table).stem, recordings, embeddings)
+
     def statistics(
         self, by_speaker: bool, transform: Callable[[np.ndarray], np.ndarray] = np.asarray
     ) -> Statistics:
         entries = Entries(self.embeddings)
         speakers = np.zeros(len(entries), int)
         if by_speaker:
-            speakers = tabular.codes(speakers_of(self.recordings, entries.table["id"], "fitting a back end"))[
-                0
-            ]
+            names = speakers_of(self.recordings, entries.table["id"], "fitting a back end")
+            speakers, _ = tabular.codes(names)
         blocks = ((speakers[numbers], transform(vectors)) for numbers, vectors in entries.vector_blocks())
         return Statistics.gather(blocks, speakers.max() + 1)
 
     def mean(self) -> np.ndarray:
         entries = Entries(self.embeddings)
-        return np.sum([block.sum(axis=0, dtype=float) for _, block in entries.vector_blocks()], axis=0) / len(
-            entries
-        )
+        sums = [block.sum(axis=0, dtype=float) for _, block in entries.vector_blocks()]
+        return np.sum(sums, axis=0) / len(entries)
 
 
 def fit_backend(data: EmbeddedSet, scoring: str, lda: int | None, iterations: int) -> Backend:
@@ -56,7 +62,7 @@ def fit_backend(data: EmbeddedSet, scoring: str, lda: int | None, iterations: in
         backend = Backend(raw.mean, np.pad(projection, ((0, 0), (0, 1))), None)
         if scoring == "cosine":
             return backend
-        normalised = data.statistics(True, backend.normalise)
+        normalised = data.statistics(by_speaker=True, transform=backend.normalise)
         return replace(backend, plda=fit_plda(normalised, iterations))
     except InputError as error:
         raise InputError(f"Set '{data.name}': {error}") from error
@@ -70,5 +76,5 @@ def recentre(backend: Backend, in_domain: EmbeddedSet) -> Backend:
 
 def adapt(backend: Backend, in_domain: EmbeddedSet, scales: Mapping[str, Any]) -> Backend:
     assert backend.plda
-    statistics = in_domain.statistics(False, backend.normalise)
+    statistics = in_domain.statistics(by_speaker=False, transform=backend.normalise)
     return replace(backend, plda=adapt_plda(backend.plda, statistics, scales["within"], scales["between"]))

@@ -15,16 +15,13 @@ EIGENVALUE_FLOOR = 1e-6
 def fit_lda(statistics: Statistics, rank: int) -> np.ndarray:
     """Rank x dimensions. The rank is lowered to what the data supports."""
     variances, axes = _within_axes(statistics)
-    freedom = statistics.total - len(statistics.counts)
-    if freedom < len(variances):
+    if (freedom := statistics.freedom) < len(variances):
         # Too few vectors to have varied in these directions, which would otherwise look perfect.
         variances[freedom:] = variances[:freedom].mean()
     whitening = (axes / np.sqrt(np.maximum(variances, EIGENVALUE_FLOOR * variances[0]))).T
     separations, directions = descending_eigen(whitening @ statistics.between @ whitening.T)
 
-    supported = int(
-        min((separations > EIGENVALUE_FLOOR * separations[0]).sum(), len(statistics.counts) - 1, freedom)
-    )
+    supported = min(_rank(separations), len(statistics.counts) - 1, statistics.freedom)
     if not supported:
         raise InputError("all speakers have the same mean embedding")
     if supported < rank:
@@ -35,7 +32,7 @@ def fit_lda(statistics: Statistics, rank: int) -> np.ndarray:
 def varying_subspace(statistics: Statistics) -> np.ndarray:
     """Orthonormal rows that span where a speaker's vectors vary: elsewhere PLDA would divide by zero."""
     variances, axes = _within_axes(statistics)
-    rank = min((variances > EIGENVALUE_FLOOR * variances[0]).sum(), statistics.total - len(statistics.counts))
+    rank = min(_rank(variances), statistics.freedom)
     if rank < len(axes):
         log.info("Rank reduced from %d to %d, all that the data supports", len(axes), rank)
     return axes[:, :rank].T
@@ -44,6 +41,10 @@ def varying_subspace(statistics: Statistics) -> np.ndarray:
 def descending_eigen(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, vectors = np.linalg.eigh(symmetric)
     return values[::-1].copy(), vectors[:, ::-1].copy()
+
+
+def _rank(descending_eigenvalues: np.ndarray) -> int:
+    return int((descending_eigenvalues > EIGENVALUE_FLOOR * descending_eigenvalues[0]).sum())
 
 
 def _within_axes(statistics: Statistics) -> tuple[np.ndarray, np.ndarray]:

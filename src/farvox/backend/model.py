@@ -1,6 +1,6 @@
 """A back end: subtract a mean, project, normalise the length, then PLDA or cosine."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -31,33 +31,30 @@ class Backend:
             matrix, offset = self._projection
             vectors = vectors @ matrix
             vectors += offset
-        return rescale(vectors, np.einsum("ij,ij->i", vectors, vectors))
+        vectors *= length_scales(np.vecdot(vectors, vectors), self.rank)[:, None]
+        return vectors
 
     @cached_property
     def _projection(self) -> tuple[np.ndarray, np.ndarray]:
         assert self.projection is not None
-        return np.array(self.projection[:, :-1].T, np.float32, order="C"), self.projection[:, -1].astype(
-            np.float32
-        )
+        rows = np.array(self.projection.T, np.float32, order="C")
+        return rows[:-1], rows[-1]
 
     def save(self, path: Path) -> None:
         arrays = {"mean": self.mean}
         if self.projection is not None:
             arrays["projection"] = self.projection
         if self.plda:
-            arrays |= {f"plda/{name}": values for name, values in vars(self.plda).items()}
+            arrays |= {f"plda/{name}": values for name, values in asdict(self.plda).items()}
         stored.save(path, "back end", arrays, {"rank": self.rank})
 
     @classmethod
     def load(cls, path: Path) -> Self:
         arrays, _ = stored.load(path, "back end")
-        plda = {
-            name.removeprefix("plda/"): values for name, values in arrays.items() if name.startswith("plda/")
-        }
-        return cls(arrays["mean"], arrays.get("projection"), Plda(**plda) if plda else None)
+        plda = Plda(*(arrays[f"plda/{part.name}"] for part in fields(Plda))) if "plda/psi" in arrays else None
+        return cls(arrays["mean"], arrays.get("projection"), plda)
 
 
-def rescale(vectors: np.ndarray, squared_lengths: np.ndarray) -> np.ndarray:
-    """In place, so that each squared length becomes the dimension. A zero vector stays zero."""
-    vectors *= np.sqrt(vectors.shape[1] / np.where(squared_lengths > 0, squared_lengths, 1))[:, None]
-    return vectors
+def length_scales(squared_lengths: np.ndarray, dimension: int) -> np.ndarray:
+    """The factors that make each squared length the dimension. A zero vector stays zero."""
+    return np.sqrt(dimension / np.where(squared_lengths > 0, squared_lengths, 1))

@@ -1,6 +1,7 @@
 """Kaldi's two-covariance PLDA (Ioffe, 2006) and its adaptation without labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -23,19 +24,27 @@ class Plda:
         psi, rotation = descending_eigen(whitening @ between @ whitening.T)
         return cls(mean, rotation.T @ whitening, np.maximum(psi, 0))
 
+    def diagonalise(self, vectors: np.ndarray) -> np.ndarray:
+        mean, transform = self._single_precision
+        return (vectors - mean) @ transform
+
+    @cached_property
+    def _single_precision(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.mean.astype(np.float32), self.transform.T.astype(np.float32)
+
 
 def fit_plda(statistics: Statistics, iterations: int) -> Plda:
-    """Expectation-maximisation. Each step works where the last model is diagonal, so it inverts nothing."""
+    """Expectation-maximisation. Each step works where the last model is diagonal, whatever the counts."""
     mean = statistics.means.mean(axis=0)
-    centred, n = statistics.means - mean, statistics.counts[:, None]
+    means, root_counts = statistics.means.astype(np.float32), np.sqrt(statistics.counts, dtype=np.float32)
     sizes, size_of, speakers = np.unique(statistics.counts, return_inverse=True, return_counts=True)
     plda = Plda(mean, np.eye(len(mean)), np.ones(len(mean)))
     for _ in range(iterations):
         # The posterior of each speaker's true position, which depends on their count alone.
         variances = plda.psi / (1 + sizes[:, None] * plda.psi)
-        observed = centred @ plda.transform.T
-        positions = (sizes[:, None] * variances)[size_of] * observed
-        residuals = np.sqrt(n) * (observed - positions)
+        observed = plda.diagonalise(means)
+        positions = (sizes[:, None] * variances).astype(np.float32)[size_of] * observed
+        residuals = root_counts[:, None] * (observed - positions)
 
         within = residuals.T @ residuals + np.diag((speakers * sizes) @ variances)
         between = positions.T @ positions + np.diag(speakers @ variances)
@@ -43,7 +52,7 @@ def fit_plda(statistics: Statistics, iterations: int) -> Plda:
         plda = Plda.from_covariances(
             mean,
             (statistics.within_scatter + back @ within @ back.T) / statistics.total,
-            back @ between @ back.T / len(centred),
+            back @ between @ back.T / len(means),
         )
     return plda
 

@@ -43,12 +43,11 @@ class Sides:
         for first in range(0, len(order), BLOCK_SIDES):
             sides = order[first : first + BLOCK_SIDES]
             sizes = starts[sides + 1] - starts[sides]
-            members = np.arange(sizes.sum()) + (starts[sides] - sizes.cumsum() + sizes).repeat(sizes)
+            members = tabular.runs(starts[sides], sizes)
             vectors = self._stored.vectors(self._entries[members])
             if len(members) > len(sides):
-                vectors = sum_by_label(
-                    vectors * self._weights[members, None], np.arange(len(sides)).repeat(sizes)
-                )
+                weighted = vectors * self._weights[members, None]
+                vectors = sum_by_label(weighted, np.arange(len(sides)).repeat(sizes))
             yield sides, vectors
 
 

@@ -29,7 +29,8 @@ class Statistics:
             new = counts[present] == 0
             origins[present[new]] = vectors[first[new]]
             counts[present] += sizes
-            offsets = vectors - origins[labels]
+            offsets = origins.take(labels, axis=0)
+            np.subtract(vectors, offsets, out=offsets)
             scatter += offsets.T @ offsets
             sums[present] += sum_by_label(offsets, labels)
         scaled = sums / np.sqrt(counts)[:, None]
@@ -38,6 +39,11 @@ class Statistics:
     @property
     def total(self) -> int:
         return int(self.counts.sum())
+
+    @property
+    def freedom(self) -> int:
+        """In at most how many directions the vectors differ from their speakers' means."""
+        return self.total - len(self.counts)
 
     @property
     def mean(self) -> np.ndarray:
@@ -58,6 +64,7 @@ def sum_by_label(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
     order = np.argsort(labels, kind="stable")
     _, first, sizes = np.unique(labels[order], return_index=True, return_counts=True)
     sums = np.empty((len(first), vectors.shape[1]), vectors.dtype)
-    for size in np.unique(sizes):
-        sums[sizes == size] = vectors[order[first[sizes == size, None] + np.arange(size)]].sum(axis=1)
+    for size in set(sizes.tolist()):
+        alike = sizes == size
+        sums[alike] = np.ones(size, vectors.dtype) @ vectors[order[first[alike, None] + np.arange(size)]]
     return sums

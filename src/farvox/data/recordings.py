@@ -39,9 +39,8 @@ def from_rows(rows: Iterable[Row]) -> pa.Table:
                     file = os.path.normpath(os.path.join(working_folder, row["path"]))
                     row["_source"] = f"{file}@{row.get('start', 0.0)}"
         conditions = sorted(set().union(*batch) - COLUMNS.keys())
-        tables.append(
-            pa.Table.from_pylist(batch, pa.schema(COLUMNS | dict.fromkeys(conditions, pa.string())))
-        )
+        schema = pa.schema(COLUMNS | dict.fromkeys(conditions, pa.string()))
+        tables.append(pa.Table.from_pylist(batch, schema))
     return tabular.concatenate(tables)
 
 

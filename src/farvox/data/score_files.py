@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from farvox import tabular
 from farvox.data.columns import line_number, read_columns
 from farvox.data.trials import Trials
-from farvox.errors import InputError, listed
+from farvox.errors import InputError
 
 
 def write_scores(path: Path, trials: Trials, scores: np.ndarray) -> None:
@@ -23,11 +23,8 @@ def read_scores(path: Path, trials: Trials) -> np.ndarray:
         if block.num_columns != 3:
             raise InputError(f"{path}: expected `enrol test score` lines")
         blocks.append(_numbers(block[2], path, done))
-        rows = slice(done, done + len(block))
-        in_order = in_order and all(
-            block[number].equals(trials.names.take(sides[rows]))
-            for number, sides in enumerate((trials.enrol, trials.test))
-        )
+        for names, sides in ((block[0], trials.enrol), (block[1], trials.test)):
+            in_order = in_order and names.equals(trials.names.take(sides[done : done + len(block)]))
         done += len(block)
     scores = np.concatenate(blocks)
     return scores if in_order and done == len(trials) else _reorder(scores, path, trials)
@@ -59,8 +56,6 @@ def _reorder(scores: np.ndarray, path: Path, trials: Trials) -> np.ndarray:
     places = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
     missing = np.flatnonzero(pairs[places] != wanted)
     if len(missing):
-        examples = listed(
-            f"{trials.names[trials.enrol[i]]} {trials.names[trials.test[i]]}" for i in missing[:3]
-        )
-        raise InputError(f"{path}: has no score for {len(missing):,} trials, such as {examples}")
+        example = f"{trials.names[trials.enrol[missing[0]]]} {trials.names[trials.test[missing[0]]]}"
+        raise InputError(f"{path}: has no score for {len(missing):,} trials, such as {example}")
     return scores[places]

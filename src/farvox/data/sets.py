@@ -40,9 +40,7 @@ def column(recordings: pa.Table, name: str, place: str) -> pa.ChunkedArray:
 
 def _accepts(condition: Any, values: list[str], place: str) -> np.ndarray:
     if isinstance(condition, Mapping):
-        accepted = (
-            ~_accepts(condition["not"], values, place) if "not" in condition else np.ones(len(values), bool)
-        )
+        accepted = ~_accepts(condition.get("not", []), values, place)
         if "min" in condition or "max" in condition:
             try:
                 numbers = np.array([float(value.replace(",", ".") or "nan") for value in values])
@@ -51,10 +49,11 @@ def _accepts(condition: Any, values: list[str], place: str) -> np.ndarray:
             accepted &= (numbers >= condition.get("min", -np.inf)) & (numbers <= condition.get("max", np.inf))
         return accepted
     texts = {str(item) for item in (condition if isinstance(condition, list) else [condition])}
-    for text in sorted(texts - set(values)):
+    if unknown := texts - set(values):
+        text = min(unknown)
         hint = suggestion(text, values)
         raise InputError(f"{place}: no recording has the value '{text}'. {hint} Quote values such as '007'.")
-    return np.array([value in texts for value in values])
+    return np.array([value in texts for value in values], bool)
 
 
 def _without_repeats(recordings: pa.Table) -> pa.Table:

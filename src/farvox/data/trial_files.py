@@ -34,17 +34,15 @@ def read_trials(path: Path, recordings: pa.Table, models: Path | None = None) ->
     enrol, test = columns
     numbers, names = tabular.codes(pa.concat_arrays([enrol.dictionary, test.dictionary]))
     members = _members(names, recordings, _read_models(models) if models else {}, path)
-    enrol_sides = numbers[enrol.indices.to_numpy()]
-    test_sides = numbers[len(enrol.dictionary) :][test.indices.to_numpy()]
+    enrol_sides = numbers.take(enrol.indices.to_numpy())
+    test_sides = numbers[len(enrol.dictionary) :].take(test.indices.to_numpy())
     return Trials(enrol_sides, test_sides, is_target, members)
 
 
 def _take_labels(columns: list[pa.DictionaryArray], path: Path) -> np.ndarray:
     """Remove the label column from `columns`."""
-    meanings = {
-        end: tabular.positions(pc.utf8_lower(columns[end].dictionary), pa.array(list(LABELS)))
-        for end in (2, 0)
-    }
+    words = pa.array(list(LABELS))
+    meanings = {end: tabular.positions(pc.utf8_lower(columns[end].dictionary), words) for end in (2, 0)}
     ends = [end for end, known in meanings.items() if (known >= 0).all()]
     if len(ends) == 2:
         raise InputError(f"{path}: both the first and the last column could be the label")
@@ -54,16 +52,18 @@ def _take_labels(columns: list[pa.DictionaryArray], path: Path) -> np.ndarray:
         row = int(unknown[end].argmax())
         cause = f"'{columns[end][row].as_py()}' is not a label such as target, nontarget, 1 or 0"
         raise InputError(f"{path}, line {line_number(path, row)}: {cause}")
-    return np.array(list(LABELS.values()))[meanings[ends[0]]][columns.pop(ends[0]).indices.to_numpy()]
+    is_target_word = np.array(list(LABELS.values()))[meanings[ends[0]]]
+    return is_target_word.take(columns.pop(ends[0]).indices.to_numpy())
 
 
 def _read_models(path: Path) -> dict[str, list[str]]:
-    models = defaultdict(list)
+    models: dict[str, list[str]] = defaultdict(list)
     for number, (model, *names) in words_by_line(path):
         if not names:
             raise InputError(f"{path}, line {number}: model '{model}' has no recordings")
         models[model] += [name for word in names for name in word.split(",") if name]
-    return models
+    # A recording listed twice must not count as two enrolments.
+    return {model: list(dict.fromkeys(names)) for model, names in models.items()}
 
 
 def _members(names: pa.Array, recordings: pa.Table, models: Mapping[str, list[str]], path: Path) -> pa.Table:
@@ -77,25 +77,24 @@ def _members(names: pa.Array, recordings: pa.Table, models: Mapping[str, list[st
     if not count.all():
         unknown = listed(pc.unique(parts.filter(count == 0)))
         raise InputError(f"{path}: names recordings that are not in its sets: {unknown}")
-    rows = np.arange(count.sum()) + (first - count.cumsum() + count).repeat(count)
+    rows = tabular.runs(first, count)
     sides = sides.repeat(count).astype(np.int32)
     return recordings.take(rows).append_column("_side", [sides]).append_column("_name", names.take(sides))
 
 
 def _find(names: pa.Array, recordings: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     """Each name's first row and number of rows: a group or an id, perhaps with folders and a file suffix."""
-    groups = tabular.codes(recordings["group"])[0]
-    group_sizes = np.bincount(groups)[groups]
+    # A group's rows are together.
+    groups = recordings["group"].combine_chunks()
+    sizes = np.diff(pc.run_end_encode(groups).run_ends.to_numpy(), prepend=0)
+    group_sizes = sizes.repeat(sizes)
     first, count = np.zeros(len(names), int), np.zeros(len(names), int)
     open_names, spellings = np.arange(len(names)), names
     while len(open_names):
-        as_group = tabular.positions(spellings, recordings["group"])
-        in_group = as_group >= 0
-        rows = (
-            as_group
-            if in_group.all()
-            else np.where(in_group, as_group, tabular.positions(spellings, recordings["id"]))
-        )
+        rows = tabular.positions(spellings, groups)
+        in_group = rows >= 0
+        if not in_group.all():
+            rows = np.where(in_group, rows, tabular.positions(spellings, recordings["id"]))
         found = rows >= 0
         first[open_names[found]] = rows[found]
         count[open_names[found]] = np.where(in_group, group_sizes[rows], 1)[found]

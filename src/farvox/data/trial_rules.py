@@ -36,10 +36,8 @@ def generate_trials(
 
     speakers = tabular.codes(speakers_of(recordings, utterances["id"], place))[0]
     origins = tabular.codes(utterances["_origin"])[0]
-    same, differ = (
-        [tabular.codes(column(utterances, name, place))[0] for name in columns]
-        for columns in (rules.same, rules.targets_differ)
-    )
+    same = [tabular.codes(column(utterances, name, place))[0] for name in rules.same]
+    differ = [tabular.codes(column(utterances, name, place))[0] for name in rules.targets_differ]
 
     def is_new(e: np.ndarray, t: np.ndarray) -> np.ndarray:
         is_mirror_image = on_both_sides[e] & on_both_sides[t] & (e > t)
@@ -77,7 +75,7 @@ def _draw(
     """Up to `count` accepted pairs that agree in the `shared` columns. Pairs are numbered, never listed."""
     strata = np.unique(shared, axis=1, return_inverse=True)[1].ravel()
     tests = tests[np.argsort(strata[tests], kind="stable")]
-    first, end = (np.searchsorted(strata[tests], strata[enrols], side) for side in ("left", "right"))
+    first, end = np.searchsorted(strata[tests], [strata[enrols], strata[enrols] + 1])
     bounds = np.concatenate([[0], np.cumsum(end - first)])
     draws = 2 * count
     while True:

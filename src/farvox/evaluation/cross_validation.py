@@ -1,6 +1,5 @@
 """Fuses a trial list so that no trial's weights were fitted on either of its speakers."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,10 @@ class Scored:
     @classmethod
     def read(cls, trial_files: Sequence[str], score_files: Sequence[str]) -> Self:
         trials = Trials.load(*map(Path, trial_files))
-        return cls(trials, np.stack([read_scores(Path(path), trials) for path in score_files]))
+        scores = np.empty((len(score_files), len(trials)), np.float32)
+        for stream, path in zip(scores, score_files, strict=True):
+            stream[:] = read_scores(Path(path), trials)
+        return cls(trials, scores)
 
 
 def fuse(
@@ -32,8 +34,8 @@ def fuse(
 ) -> tuple[np.ndarray, bool]:
     """The fused scores of `applied`, and whether they had to be cross-validated.
 
-    `fusion` was fitted on all of `fitted`. The speakers that both lists have are dealt into folds, and a trial
-    with such speakers gets weights fitted without their folds.
+    `fusion` was fitted on all of `fitted`. The speakers that both lists have are dealt into folds, and a
+    trial with such speakers gets weights fitted without their folds.
     """
     people, fitted_people = _people(applied.trials, fitted.trials)
     shared = seeds.generator(seed, "folds").permutation(np.intersect1d(people, fitted_people))
@@ -69,20 +71,17 @@ def _people(*lists: Trials) -> list[np.ndarray]:
         return by_list
 
     # Without speaker names, target trials tell which recordings are one person's.
-    links = defaultdict(list)
+    links = [np.empty((2, 0), int)]
     for trials, numbers in zip(lists, by_list, strict=True):
         if trials.is_target is not None:
-            for a, b in zip(
-                *(numbers[s[trials.is_target]].tolist() for s in (trials.enrol, trials.test)), strict=True
-            ):
-                links[a].append(b)
-                links[b].append(a)
-    person = np.arange(len(names))
-    for start in list(links):
-        reached = [start]
-        while reached:
-            number = reached.pop()
-            if number in links:
-                person[number] = start
-                reached += links.pop(number)
+            links.append(numbers[[trials.enrol[trials.is_target], trials.test[trials.is_target]]])
+    person = _connected(np.hstack(links), len(names))
     return [person[numbers] for numbers in by_list]
+
+
+def _connected(links: np.ndarray, count: int) -> np.ndarray:
+    # Imported here because most lists do without, and it takes longer than fusing them.
+    from scipy.sparse import coo_array, csgraph
+
+    graph = coo_array((np.ones(links.shape[1]), tuple(links)), shape=(count, count))
+    return csgraph.connected_components(graph, directed=False)[1]

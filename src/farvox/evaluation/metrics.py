@@ -29,13 +29,12 @@ def evaluate(scores: ArrayLike, is_target: ArrayLike, p_target: float = 0.01) ->
 
     threshold = np.log((1 - p_target) / p_target)
     actual = cost(np.mean(targets < threshold), np.mean(nontargets >= threshold))
+    nats = softplus(-targets).mean(dtype=float) + softplus(nontargets).mean(dtype=float)
     return Metrics(
         eer=float(np.interp(0, p_miss - p_false_alarm, p_miss)),
         min_dcf=float(cost(p_miss, p_false_alarm).min()),
         act_dcf=float(actual),
-        cllr=float(
-            (softplus(-targets).mean(dtype=float) + softplus(nontargets).mean(dtype=float)) / np.log(4)
-        ),
+        cllr=float(nats / 2 / np.log(2)),
         min_cllr=_min_cllr(np.diff(p_miss), -np.diff(p_false_alarm)),
     )
 
@@ -66,7 +65,7 @@ def sorted_by_class(scores: ArrayLike, is_target: ArrayLike) -> tuple[np.ndarray
 
 
 def error_counts(targets: np.ndarray, nontargets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Misses and false alarms at each target score as the threshold: the ROC's corners, from sorted scores."""
+    """The ROC's corners, from sorted scores: misses and false alarms with each target as the threshold."""
     thresholds, misses = np.unique(targets, return_index=True)
     false_alarms = len(nontargets) - np.searchsorted(nontargets, thresholds)
     return np.r_[0, misses, len(targets)], np.r_[len(nontargets), false_alarms, 0]

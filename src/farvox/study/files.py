@@ -113,6 +113,10 @@ class Files:
             "archives": self.embedding_shards(system, names, "ark"),
         }
 
+    def embedded_set(self, system: str, name: str) -> tuple[str, list[str]]:
+        """One set's table, and the indexes of the shards that hold its embeddings."""
+        return self.table(name), self.embedding_shards(system, [name], "arrow")
+
     def backend(self, system: str, backend: str, task: str) -> str:
         return f"{self.results}/backends/{system}/{backend}.{task}.safetensors"
 
