@@ -36,7 +36,7 @@ def read_channels(
 
 def stream(
     path: str | Path, channel: int | None = None, start: float | None = None, end: float | None = None
-) -> Iterator[tuple[int, Iterable[np.ndarray]]]:
+) -> Iterator[tuple[int, Iterator[np.ndarray]]]:
     """As `read_channels`, but each channel comes in blocks, so that memory is bounded."""
     blocks = _blocks(os.fspath(path), start or 0, end)
     head = list(itertools.islice(blocks, 3))

@@ -1,6 +1,7 @@
 """Kaldi's log mel filterbank (compute-fbank-feats --dither=0), in batched torch."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -14,7 +15,7 @@ PRE_EMPHASIS = 0.97
 LOWEST_FREQUENCY = 20
 FLOOR = float(np.finfo(np.float32).eps)
 # A block's frames and spectra stay in the processor's cache.
-BLOCK_FRAMES = 640
+BLOCK_FRAMES = 384
 BAND_BINS = 16
 
 
@@ -22,6 +23,20 @@ def fbank(samples: np.ndarray, bins: int = 40) -> np.ndarray:
     """Frames x bins, from samples in [-1, 1] at 16 kHz."""
     with torch.inference_mode():
         return log_mel(torch.from_numpy(as_signal(samples)), bins).numpy()
+
+
+def fbank_of_clips(clips: Sequence[np.ndarray], bins: int) -> list[np.ndarray]:
+    """`fbank` of each, in one call: on a second of audio, half of a call's time is torch's overhead."""
+    if not clips:
+        return []
+    firsts = np.cumsum([0, *(math.ceil(len(clip) / FRAME_SHIFT) for clip in clips)])
+    # Whole blocks only, so that not even rounding depends on a clip's neighbours.
+    frames = math.ceil(firsts[-1] / BLOCK_FRAMES) * BLOCK_FRAMES
+    joined = np.zeros((frames - 1) * FRAME_SHIFT + FRAME_LENGTH, np.float32)
+    for first, clip in zip(firsts, clips, strict=False):
+        joined[first * FRAME_SHIFT :][: len(clip)] = clip
+    mel = fbank(joined, bins)
+    return [mel[first:][: frame_count(len(clip))] for first, clip in zip(firsts, clips, strict=False)]
 
 
 def log_mel(waves: torch.Tensor, bins: int) -> torch.Tensor:
@@ -61,7 +76,7 @@ def _window(device: torch.device) -> torch.Tensor:
 
 @cache
 def _mel_bands(bins: int, device: torch.device) -> list[tuple[torch.Tensor, tuple[int, int]]]:
-    """Runs of neighbouring filters without their zeros: the weights, and the first line and count they cover."""
+    """Runs of neighbouring filters without their zeros: the weights, their first line and their width."""
     edges = np.linspace(_mel(LOWEST_FREQUENCY), _mel(RATE / 2), bins + 2)
     lines = _mel(np.fft.rfftfreq(FFT_SIZE, 1 / RATE))
     triangles = np.maximum(0, 1 - abs(lines - edges[1:-1, None]) / (edges[1] - edges[0]))

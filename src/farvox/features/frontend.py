@@ -1,16 +1,16 @@
 """From one channel's samples to what a network reads."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from farvox.features.cmvn import sliding_cmvn
-from farvox.features.filterbank import fbank
+from farvox.features.filterbank import fbank, fbank_of_clips
 from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT, KALDI_SCALE, Overlap
-from farvox.features.pitch_features import PitchTracker, process
+from farvox.features.pitch_features import PitchTracker, pitch, process
 from farvox.features.vad import frame_energy, voiced_frames
 
 FULL_SCALE_ENERGY = FRAME_LENGTH * KALDI_SCALE**2
@@ -22,12 +22,18 @@ class NoSpeechError(ValueError):
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Measurement:
+    """Every frame, at the recording's own level."""
+
+    features: np.ndarray
+    energy: np.ndarray
+    samples: int
+
+
+@dataclass(frozen=True)
+class Speech:
     features: np.ndarray  # normalised; the voiced frames only
     voiced: np.ndarray  # a flag for every frame
-    energy: np.ndarray  # of every frame, before the level was changed
-    level: float  # in dB of full scale
-    samples: int
 
 
 @dataclass(frozen=True)
@@ -39,12 +45,44 @@ class Frontend:
     normalise: str
     window: int
 
-    def analyse(self, blocks: Iterable[np.ndarray], keep: np.ndarray | None = None) -> Analysis:
+    def analyse(self, blocks: Iterable[np.ndarray], keep: np.ndarray | None = None) -> Speech:
         """`keep` takes the place of the VAD's decisions."""
-        features, energy, samples = self._measure(blocks)
-        level = 10 * math.log10(max(float(energy.mean()) / FULL_SCALE_ENERGY, 1e-30))
+        return self.speech_of(self.measure(blocks), keep)
+
+    def measure(self, blocks: Iterable[np.ndarray]) -> Measurement:
+        overlap, tracker = Overlap(FRAME_LENGTH, FRAME_SHIFT), PitchTracker()
+        # These grow in place; joining a list of blocks would need twice the memory.
+        mel, energy = bytearray(), bytearray()
+        samples = 0
+        for block in blocks:
+            samples += len(block)
+            whole_frames = overlap.extend(block)
+            mel += fbank(whole_frames, self.bins).ravel().data
+            energy += frame_energy(whole_frames).data
+            if self.pitch:
+                tracker.add(block)
+        features = np.frombuffer(mel, np.float32).reshape(-1, self.bins)
+        if self.pitch:
+            features = _pasted(features, process(*tracker.finish()))
+        return Measurement(features, np.frombuffer(energy, np.float32), samples)
+
+    def measure_clips(self, clips: Sequence[np.ndarray]) -> list[Measurement]:
+        """As `measure`, and faster for many short recordings."""
+        features = fbank_of_clips(clips, self.bins)
+        if self.pitch:
+            features = [_pasted(mel, pitch(clip)) for mel, clip in zip(features, clips, strict=True)]
+        return list(map(Measurement, features, map(frame_energy, clips), map(len, clips)))
+
+    def speech_of(self, measured: Measurement, keep: np.ndarray | None = None) -> Speech:
+        """Level, VAD and normalisation. The measured features are changed in place."""
+        features, energy = measured.features, measured.energy
+        if not len(energy):
+            raise NoSpeechError("is shorter than one frame of 25 ms")
+        level = level_of(energy)
         if level < SILENCE_DB and keep is None:
             raise NoSpeechError("is silent")
+        if not math.isfinite(level):
+            raise NoSpeechError("has samples far beyond full scale")
 
         gain = 1.0
         if self.level is not None:
@@ -60,26 +98,14 @@ class Frontend:
         if not keep.any():
             raise NoSpeechError("has no frame that the VAD takes for speech")
         if self.normalise == "none":
-            features = features[keep]
-        else:
-            features = sliding_cmvn(features, self.window, self.normalise == "mean_variance", keep)
-        return Analysis(features, keep, energy, level, samples)
+            return Speech(features[keep], keep)
+        return Speech(sliding_cmvn(features, self.window, self.normalise == "mean_variance", keep), keep)
 
-    def _measure(self, blocks: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray, int]:
-        overlap, tracker = Overlap(FRAME_LENGTH, FRAME_SHIFT), PitchTracker()
-        # These grow in place; joining a list of blocks would need twice the memory.
-        mel, energy = bytearray(), bytearray()
-        samples = 0
-        for block in blocks:
-            samples += len(block)
-            whole_frames = overlap.extend(block)
-            mel += fbank(whole_frames, self.bins).ravel().data
-            energy += frame_energy(whole_frames).data
-            if self.pitch:
-                tracker.add(block)
-        if not energy:
-            raise NoSpeechError("is shorter than one frame of 25 ms")
-        features = np.frombuffer(mel, np.float32).reshape(-1, self.bins)
-        if self.pitch:
-            features = np.concatenate([features, process(*tracker.finish())[: len(features)]], axis=1)
-        return features, np.frombuffer(energy, np.float32), samples
+
+def level_of(energy: np.ndarray) -> float:
+    """In dB of full scale."""
+    return 10 * math.log10(max(float(energy.sum()) / len(energy) / FULL_SCALE_ENERGY, 1e-30))
+
+
+def _pasted(mel: np.ndarray, pitch_values: np.ndarray) -> np.ndarray:
+    return np.concatenate([mel, pitch_values[: len(mel)]], axis=1)
