@@ -11,7 +11,7 @@ import jinja2
 
 from farvox.reporting import measures
 from farvox.reporting.table import DAGGER, SEPARATOR, Cell, Grid, Row
-from farvox.reporting.tables.results import read_results
+from farvox.reporting.tables.results import read_results, unlabelled_lists
 
 # Image pixels to a CSS pixel: small type in a figure then matches the page's.
 DENSITY = 1.5
@@ -31,7 +31,7 @@ def page(settings: Mapping[str, Any]) -> str:
         study=settings,
         p_target=settings["results"]["p_target"],
         headlines=[_headline(trials, results) for trials, results in labelled],
-        unlabelled=[trials["label"] for trials, results in lists if trials["scores"] and not results],
+        unlabelled=unlabelled_lists(settings["results"]),
         tables=[entry | json.loads(Path(entry["file"]).read_bytes()) for entry in settings["tables"]],
         figures=[entry | _image(Path(entry["file"])) for entry in settings["figures"]],
         every_metric=[_every_metric(trials, results) for trials, results in labelled],

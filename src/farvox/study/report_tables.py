@@ -14,7 +14,8 @@ def metrics(report: Report, trials: str, table: str | None = None) -> Job:
     """Without labels, so that renaming a system does not read its scores again."""
     job = report.scored(trials, _shown_scores(report, table or "results", trials))
     scores = [{key: score[key] for key in ("name", "file", "notes")} for score in job.settings["scores"]]
-    return Job(job.inputs, job.settings | {"label": None, "scores": scores})
+    settings = {key: job.settings[key] for key in ("name", "files", "p_target")}
+    return Job(job.inputs, settings | {"scores": scores})
 
 
 def results(report: Report, name: str) -> Job:

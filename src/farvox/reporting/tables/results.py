@@ -39,11 +39,17 @@ def read_results(trials: Mapping[str, Any]) -> dict[str, Result]:
     return json.loads(Path(trials["metrics"]).read_bytes())
 
 
+def unlabelled_lists(settings: Mapping[str, Any]) -> list[str]:
+    return [trials["label"] for trials in settings["trials"] if trials["scores"] and not read_results(trials)]
+
+
 def results_table(settings: Mapping[str, Any]) -> Table:
     lists = [_block(trials, settings) for trials in settings["trials"]]
     blocks = [block for block in lists if block.measured or block.published]
     grids = [_grid(run, settings) for run in _runs(blocks)]
     notes = list(_notes(blocks, settings)) if blocks else ["No score file has labelled trials."]
+    if unlabelled := unlabelled_lists(settings):
+        notes.append(f"Scored, but without labels: {', '.join(unlabelled)}.")
     records = [record for block in blocks for record in _records(block)]
     return Table(settings["caption"], grids, notes, COLUMNS, records)
 

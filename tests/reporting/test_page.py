@@ -1,0 +1,80 @@
+import base64
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from matplotlib.figure import Figure
+
+from farvox.evaluation import evaluate
+from farvox.reporting.page import page
+from farvox.study import report_page
+
+AWKWARD = ["=1+1", "<b>", "a_b & 5%", "远场", "$x$", "a|b", "</pre><script>"]
+
+
+class Parsed(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.addresses, self.texts = [], [], []
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, text):
+        self.texts.append(text.strip())
+
+
+def rendered(small, **sections):
+    report = small.report(**sections)
+    for name in {"results", *(entry.name for entry in report.tables.shown)}:
+        small.build_table(report, name)
+    Path("results/small/figures").mkdir(exist_ok=True)
+    for entry in report.figures.shown:
+        Figure((1, 1)).savefig(report.figure_files(entry.name)["png"])
+    return page(report_page.page(report).settings)
+
+
+def test_a_study_without_tables_or_figures_gets_a_self_contained_page(small):
+    source = rendered(small)
+    parsed = Parsed(source)
+
+    assert re.findall(r'<figure id="(.*?)"', source) == ["table-results", "figure-det", "figure-training"]
+    images = [address for address in parsed.addresses if not address.startswith(("#", "data:,"))]
+    picture = base64.b64encode(Path("results/small/figures/det.png").read_bytes()).decode()
+    assert images == [f"data:image/png;base64,{picture}"] * 2
+    assert all(f'id="{address[1:]}"' in source for address in parsed.addresses if address.startswith("#"))
+
+
+def test_the_headline_is_the_lowest_eer_of_each_labelled_list(small):
+    [card] = re.findall(r'<div class="card">(.*?)</div>', rendered(small), re.DOTALL)
+
+    eer = min(evaluate(scores, small.is_target).eer for scores in small.scores.values())
+    assert {"Dev", f"{100 * eer:.2f}", "B, PLDA"} <= set(Parsed(card).texts)
+
+
+def test_generated_voices_are_declared_unasked(small):
+    corpora = small.config()["corpora"] | {"made": {"voices": {"speakers": 2, "utterances": 2}}}
+
+    assert "Generated voices." in Parsed(rendered(small, corpora=corpora)).texts
+    assert "Generated voices." not in Parsed(rendered(small)).texts
+
+
+def test_a_login_in_an_address_is_not_passed_on(small):
+    corpora = {"rooms": {"catalogue": "musan", "mirror": "http://me:hidden@127.0.0.1/files"}}
+    source = rendered(small, corpora=small.config()["corpora"] | corpora)
+
+    assert "http://127.0.0.1/files" in source
+    assert "hidden" not in source
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_users_text_stays_text(small, text):
+    sections = small.config(title=text, description=text, tables={"one": {"caption": text, "results": {}}})
+    sections["systems"]["a"]["label"] = sections["trials"]["dev"]["label"] = text
+    parsed = Parsed(rendered(small, **sections))
+
+    assert parsed.texts.count(text) >= 7
+    assert not {"b", "script"} & set(parsed.tags)
