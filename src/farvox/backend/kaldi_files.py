@@ -32,7 +32,7 @@ def _read(path: Path, axes: int) -> np.ndarray:
         values = read_array(file, str(path))
     if values.ndim != axes:
         raise InputError(f"{path}: not a {'vector' if axes == 1 else 'matrix'}")
-    return values.astype(float)
+    return _finite(values, path)
 
 
 def _read_plda(path: Path) -> Plda:
@@ -45,6 +45,15 @@ def _read_plda(path: Path) -> Plda:
     mark, arrays = opening.removesuffix("<Plda>").encode(), []
     for _ in range(3):
         rest = io.BytesIO(mark + content)
-        arrays.append(read_array(rest, str(path)).astype(float))
+        arrays.append(_finite(read_array(rest, str(path)), path))
         content = rest.read()
-    return Plda(*arrays)
+    mean, transform, psi = arrays
+    if psi.shape != mean.shape or transform.shape != (mean.size, mean.size) or (psi < 0).any():
+        raise InputError(f"{path}: not a Kaldi PLDA model")
+    return Plda(mean, transform, psi)
+
+
+def _finite(values: np.ndarray, path: Path) -> np.ndarray:
+    if not np.isfinite(values).all():
+        raise InputError(f"{path}: has values that are not finite")
+    return values.astype(float)

@@ -18,7 +18,7 @@ class Statistics:
         """From blocks of speaker numbers and vectors, in any order.
 
         Vectors are measured from their speaker's first one. The large between-speaker part then never enters
-        the sums, so float32 products lose nothing to cancellation.
+        the sums, and where no speaker varies the scatter is exactly zero.
         """
         counts = np.zeros(speakers, int)
         for labels, vectors in blocks:
@@ -31,8 +31,10 @@ class Statistics:
             counts[present] += sizes
             offsets = origins.take(labels, axis=0)
             np.subtract(vectors, offsets, out=offsets)
-            scatter += offsets.T @ offsets
             sums[present] += sum_by_label(offsets, labels)
+            # Single precision is twice as fast, but moves the scores of real speech by 0.01.
+            offsets = offsets.astype(float)
+            scatter += offsets.T @ offsets
         scaled = sums / np.sqrt(counts)[:, None]
         return cls(counts, origins + sums / counts[:, None], scatter - scaled.T @ scaled)
 

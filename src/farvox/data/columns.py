@@ -1,6 +1,5 @@
 """Text files of blank-separated columns, at millions of lines a second."""
 
-import codecs
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -15,9 +14,8 @@ from farvox.sources.text import words_by_line
 
 BLOCK_LINES = 1 << 14
 BLOCK_BYTES = 1 << 22
-TITLE = re.compile(
-    r"(enroll?(ment)?|model|test|segment|label|key|(is_?)?target(_?type)?|score|llr)(_?id)?", re.I
-)
+# A first line of nothing but these words is a header.
+TITLE = re.compile(r"(?i)(enroll?(ment)?|model|test|segment|label|key|(is_?)?target|score|llr)(_?id|_?type)?")
 
 
 def write_columns(path: Path, columns: Sequence[pa.Array]) -> None:
@@ -39,14 +37,14 @@ def read_columns(path: Path) -> Iterator[pa.RecordBatch]:
         raise InputError(f"{path}: is empty")
     first_number, first_words = first
     schema = pa.schema((str(number), pa.string()) for number in range(len(first_words)))
+    with path.open(encoding="utf-8", newline="") as text:
+        above = "".join(itertools.islice(text, first_number - 1))
     with path.open("rb") as file:
-        block = file.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8) + file.readline()
-        block = block.split(b"\n" if b"\n" in block else b"\r", first_number - 1)[-1]
-        while block:
+        file.seek(len(above.encode()))
+        while block := file.read(BLOCK_BYTES) + file.readline():
             for separator in _separators(path):
                 block = block.replace(separator.encode(), b" ")
             yield from (_parse_tidy(block, schema) or _parse_untidy(block, schema, path)).to_batches()
-            block = file.read(BLOCK_BYTES) + file.readline()
 
 
 def line_number(path: Path, row: int) -> int:
@@ -82,7 +80,7 @@ def _parse_tidy(block: bytes, schema: pa.Schema) -> pa.Table | None:
 
 def _parse_untidy(block: bytes, schema: pa.Schema, path: Path) -> pa.Table:
     try:
-        lines = [words for line in block.decode().splitlines() if (words := line.split())]
+        lines = [words for line in block.decode("utf-8-sig").splitlines() if (words := line.split())]
         return pa.table(list(zip(*lines, strict=True)), schema) if lines else schema.empty_table()
     except ValueError as error:
         for number, words in _lines(path):
