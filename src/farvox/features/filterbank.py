@@ -14,8 +14,8 @@ FFT_SIZE = 512
 PRE_EMPHASIS = 0.97
 LOWEST_FREQUENCY = 20
 FLOOR = float(np.finfo(np.float32).eps)
-# A block's frames and spectra stay in the processor's cache.
-BLOCK_FRAMES = 384
+# Few enough to stay in the processor's caches, and enough to hide torch's overhead.
+BLOCK_FRAMES = 512
 BAND_BINS = 16
 
 
