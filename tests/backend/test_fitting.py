@@ -5,9 +5,9 @@ import tracemalloc
 import numpy as np
 import pytest
 import safetensors.numpy
-from backend.builders import SCALES, embedded, score, speaker_of, voices
 from scipy.stats import multivariate_normal
 
+from backend.builders import SCALES, embedded, score, speaker_of, voices
 from farvox import stored, tabular
 from farvox.backend.fitting import EmbeddedSet, adapt, fit_backend
 from farvox.backend.lda import fit_lda

@@ -7,8 +7,8 @@ from dataclasses import replace
 import kaldiio
 import numpy as np
 import pytest
-from backend.builders import SCALES, Recipe, by_speaker, embedded, score, voices
 
+from backend.builders import SCALES, Recipe, by_speaker, embedded, score, voices
 from farvox.backend.fitting import adapt, fit_backend, recentre
 from farvox.backend.kaldi_files import import_backend
 from farvox.errors import InputError

@@ -2,8 +2,8 @@ import kaldiio
 import numpy as np
 import pyarrow as pa
 import pytest
-from backend.builders import voices
 
+from backend.builders import voices
 from farvox.archives import vectors as outside
 from farvox.archives.index import Entries
 from farvox.errors import InputError

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from backend.builders import embedded, score, voices
 from scipy.stats import norm
 
+from backend.builders import embedded, score, voices
 from farvox import tabular
 from farvox.backend import products
 from farvox.backend.fitting import fit_backend

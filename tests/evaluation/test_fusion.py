@@ -60,6 +60,14 @@ def test_awkward_streams_give_finite_weights_no_worse_than_the_best_calibrated_s
     assert loss(scores) <= min(loss(scores[:1]), loss(scores[1:])) + 1e-8
 
 
+@pytest.mark.parametrize("trials", [3000, 120_000])
+def test_one_wild_score_on_the_right_side_does_not_move_the_weights(trials):
+    scores, is_target = streams(trials)
+    plain = fit_fusion(scores, is_target, 0.01)
+    scores[1, is_target.argmin()] = -1e6
+    assert fit_fusion(scores, is_target, 0.01).weights == pytest.approx(plain.weights, rel=0.01)
+
+
 def test_a_nan_and_a_single_class_are_refused():
     with pytest.raises(InputError, match="not a finite number"):
         fit_fusion(np.array([[1, np.nan]]), np.array([True, False]), 0.01)

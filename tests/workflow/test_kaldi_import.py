@@ -7,6 +7,7 @@ import kaldiio
 import numpy as np
 import pytest
 import yaml
+
 from backend.builders import Recipe, by_speaker, speaker_of, voices, write_lines
 from workflows import snakemake
 
