@@ -51,6 +51,6 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        contents.page,
+        contents.targets,
         [files.all_scores(trials) for trials in study.trials],
         list(files.submissions),

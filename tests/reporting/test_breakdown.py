@@ -77,7 +77,7 @@ def test_a_cell_without_both_classes_shows_a_dash(small):
 def test_durations_count_an_utterance_once_whatever_its_channels(small):
     rows = breakdown(small, {"test": "distance"}, scores="both", durations=True)
 
-    seconds = [[float(row[f"{side}_seconds"]) for side in ("enrol", "test")] for row in rows]
+    seconds = [[float(row[f"mean_{side}_seconds"]) for side in ("enrol", "test")] for row in rows]
     np.testing.assert_allclose(seconds, [[2.5, 4], [2.5, 1.5], [2.5, 1], [2.5, 6.5 / 3]], rtol=1e-5)
 
 

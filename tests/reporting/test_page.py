@@ -63,11 +63,11 @@ def test_generated_voices_are_declared_unasked(small):
 
 
 def test_a_login_in_an_address_is_not_passed_on(small):
-    corpora = {"rooms": {"catalogue": "musan", "mirror": "http://me:hidden@127.0.0.1/files"}}
+    corpora = {"rooms": {"catalogue": "musan", "mirror": "http://me:pass-word@127.0.0.1/files"}}
     source = rendered(small, corpora=small.config()["corpora"] | corpora)
 
     assert "http://127.0.0.1/files" in source
-    assert "hidden" not in source
+    assert "pass-word" not in source
 
 
 @pytest.mark.parametrize("text", AWKWARD)

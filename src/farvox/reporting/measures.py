@@ -22,7 +22,7 @@ HEADINGS = {"eer": "EER %", "min_dcf": "minDCF", "act_dcf": "actDCF", "cllr": "C
 COLUMN_OF = {metric: metric for metric in HEADINGS} | {"eer": "eer_percent"}
 COLUMNS = [*COLUMN_OF.values(), "targets", "nontargets", "cross_validated"]
 CROSS_VALIDATED = (
-    f"{DAGGER} Cross-validated by speaker, since the list shares speakers with the one that the fusion was "
+    f"{DAGGER}Cross-validated by speaker, since the list shares speakers with the one that the fusion was "
     "fitted on."
 )
 

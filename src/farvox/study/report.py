@@ -21,6 +21,13 @@ class Report:
         self.tables, self.figures = Entries.tables(self.study), Entries.figures(self.study)
         self.page = f"{files.results}/report.html"
 
+    @property
+    def targets(self) -> list[str]:
+        """The page with its tables and figures, so that any of them is remade if deleted."""
+        tables = map(self.table_files, ["results", *(entry.name for entry in self.tables.shown)])
+        figures = (self.figure_files(entry.name) for entry in self.figures.shown)
+        return [self.page, *(path for forms in [*tables, *figures] for path in forms.values())]
+
     def table_files(self, name: str) -> dict[str, str]:
         forms = {form: f"{self.files.results}/tables/{name}.{form}" for form in ("md", "csv", "tex")}
         return forms | {"json": f"{self.files.results}/report/{name}.json"}

@@ -71,7 +71,8 @@ def breakdown(report: Report, name: str) -> Job:
 
 
 def architecture(report: Report, name: str) -> Job:
-    entry, systems = report.tables[name], []
+    entry = report.tables[name]
+    systems: list[dict[str, Any]] = []
     for system in entry.settings["systems"]:
         losses = [objective["loss"] for objective in report.study.systems[system].get("objectives", [])]
         systems.append(report.named("systems", system) | {"losses": losses} | _network(report, system))

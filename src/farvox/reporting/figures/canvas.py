@@ -1,5 +1,6 @@
 """What all figures share: their look, their panels and how they are saved."""
 
+import logging
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -34,6 +35,8 @@ STYLE = {
 
 def write_figure(draw: Callable[[], Figure], paths: Mapping[str, str]) -> None:
     """`paths` is by format. The files depend on neither the date nor a user's matplotlibrc."""
+    # It would warn of each fallback font that has no bold face.
+    logging.getLogger(font_manager.__name__).setLevel(logging.ERROR)
     installed = sorted({font.name for font in font_manager.fontManager.ttflist})
     fonts = ["DejaVu Sans", *(name for name in installed if name.startswith(CHINESE_FONTS))]
     style: Any = STYLE | {"font.family": fonts}

@@ -21,7 +21,7 @@ from farvox.reporting.table import DASH, Cell, Table
 from farvox.reporting.tables.layers import Key, Layer, arrange
 
 MOST_CELLS = 2500
-SECONDS = ["enrol_seconds", "test_seconds"]
+SECONDS = ["mean_enrol_seconds", "mean_test_seconds"]
 
 
 def breakdown_table(settings: Mapping[str, Any], place: str) -> Table:
@@ -53,14 +53,18 @@ def breakdown_table(settings: Mapping[str, Any], place: str) -> Table:
         layers.append(_pairs_layer("Mean seconds, enrolment / test", seconds, SECONDS, ".2f"))
     layers.append(_pairs_layer("Target / non-target trials", results, ["targets", "nontargets"], ","))
 
-    notes = [
-        f"{listed['label']}: {measures.legend(settings['metrics'], listed['p_target'])}",
-        "The best condition is bold. A dash stands where there are no targets or no non-targets.",
-    ]
-    if any(record["cross_validated"] for record in records):
-        notes.append(measures.CROSS_VALIDATED)
     grids = arrange(layers, [axis_label(axis) for axis in axes], [found.values for found in conditions])
-    return Table(settings["caption"], grids, notes, columns, records)
+    return Table(settings["caption"], grids, list(_notes(settings, records)), columns, records)
+
+
+def _notes(settings: Mapping[str, Any], results: Sequence[Result]) -> Iterator[str]:
+    listed = settings["trials"]
+    yield f"{listed['label']}: {measures.legend(settings['metrics'], listed['p_target'])}"
+    yield "The best condition is bold."
+    if any("min_dcf" not in result for result in results):
+        yield "A dash stands where there are no targets or no non-targets."
+    if any(result["cross_validated"] for result in results):
+        yield measures.CROSS_VALIDATED
 
 
 def _cells(conditions: Sequence[Condition], place: str) -> Iterator[tuple[Key, np.ndarray]]:
