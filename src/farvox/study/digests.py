@@ -36,6 +36,11 @@ def code(script: str, *modules: str) -> str:
 def recordings(kind: str, path: str) -> str:
     """Of a user's list, with each audio file's size and time."""
     digest = hashlib.sha256()
+    if kind == "kaldi" and not Path(path, "wav.scp").exists():
+        # There is no audio to look at, and parsing 200,000 lines takes over a second.
+        for file in sorted([*Path(path).glob("utt2*"), *Path(path).glob("spk2*")]):
+            digest.update(file.name.encode() + file.read_bytes())
+        return digest.hexdigest()[:16]
     try:
         for row in READERS[kind](Path(path)):
             digest.update(f"{row} {stamp(row)}".encode())
