@@ -10,6 +10,7 @@ from benchmarks.speed import embeddings, measure
 from benchmarks.speed.embeddings import LDA_RANK, RESULTS
 from benchmarks.speed.measure import Comparison
 
+TABLE = f"{RESULTS}/tables/results.csv"
 # Kaldi's sre16 recipe, but each set is projected once, and the evaluation stops at the EER.
 KALDI_PROJECTION = """
 normalised() {
@@ -38,17 +39,17 @@ def write_training_set(folder: Path, recordings: int, speakers: int) -> None:
     (folder / "spk2utt").write_text("".join(f"{speaker} {' '.join(own)}\n" for speaker, own in by_speaker))
 
 
-def write_inputs(folder: Path, scale: int = 1) -> list[str]:
+def write_inputs(folder: Path, scale: int = 1) -> None:
     write_training_set(folder, 200_000 * scale, 6000 * scale)
     embeddings.write_set(folder, "domain", np.arange(10_000 * scale) // 20, seed=2, shift=0.2)
     embeddings.write_dense_trials(folder, tests=18_000 * scale)
     measure.shell("cut -d ' ' -f 3 key > labels", folder)
     backends = {"adapted": {"fit": "train", "lda": LDA_RANK, "adapt": "domain"}}
-    return embeddings.write_study(folder, ["train", "domain", "eval"], backends=backends)
+    embeddings.write_study(folder, TABLE, ["train", "domain", "eval"], backends=backends)
 
 
 def run(folder: Path) -> Iterator[Comparison]:
-    study = write_inputs(folder)
+    write_inputs(folder)
     work, peer = "Back end, 200,000 embeddings and 3.6 M trials", "Kaldi's chain"
     kaldi = measure.shell(KALDI_FIT + KALDI_REST, folder)
 
@@ -56,6 +57,6 @@ def run(folder: Path) -> Iterator[Comparison]:
     embeddings.require_same_scores(folder / "farvox.txt", folder / "kaldi.txt")
     yield Comparison(f"{work}: library", peer, kaldi, library)
 
-    rules = measure.rules([f"{RESULTS}/tables/results.csv", *study], folder)
+    rules = embeddings.make(TABLE, folder)
     embeddings.require_same_scores(folder / RESULTS / "scores/list/outside.adapted.txt", folder / "kaldi.txt")
     yield Comparison(f"{work}: rules", peer, kaldi, rules)

@@ -1,6 +1,5 @@
 """Generated embeddings and trial lists, as Kaldi's recipes keep them, and a study that reads them."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import yaml
 
-from benchmarks.speed.measure import Cost, cost
+from benchmarks.speed.measure import ROOT, Cost, cost, rules
 from farvox.data.columns import read_columns, write_columns
 
 DIMENSION, LDA_RANK = 512, 250
@@ -55,20 +54,28 @@ def write_dense_trials(folder: Path, enrolments: int = 200, tests: int = 18_000)
     return same
 
 
-def write_study(folder: Path, sets: Sequence[str], **sections: Any) -> list[str]:
-    """Returns the arguments that name it."""
+def write_study(folder: Path, target: str, sets: Sequence[str], **sections: Any) -> None:
+    """Also installs the environments that `target` needs, so that no timed run does."""
     study = {
         "corpora": {name: {"kaldi": name} for name in sets},
         "trials": {"list": {"file": "key", "from": "eval"}},
         "systems": {"outside": {"embeddings": [f"{name}.ark" for name in sets]}},
     }
     (folder / "study.yaml").write_text(yaml.safe_dump(study | sections))
-    return ["--configfile", "study.yaml"]
+    make(target, folder, "--conda-create-envs-only")
+
+
+def make(target: str, folder: Path, *options: str) -> Cost:
+    return rules([target, "--configfile", "study.yaml", *options], folder)
 
 
 def program(name: str, folder: Path, *arguments: str | Path) -> Cost:
-    """Of a script in programs/, in a process of its own."""
-    return cost([sys.executable, Path(__file__).parent / "programs" / f"{name}.py", *arguments], folder)
+    """Of a script in programs/, in the environment of the back end's rules, which has Kaldi's BLAS."""
+    wanted = (ROOT / "envs/analysis.yaml").read_bytes()
+    # Snakemake keeps a copy of each environment's file beside it.
+    copy = next(path for path in (ROOT / ".snakemake/conda").glob("*.yaml") if path.read_bytes() == wanted)
+    script = Path(__file__).parent / "programs" / f"{name}.py"
+    return cost([copy.with_suffix("") / "bin/python", script, *arguments], folder)
 
 
 def require_same_scores(ours: Path, peers: Path) -> None:

@@ -6,23 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.speed import embeddings, measure
+from benchmarks.speed import embeddings
 from benchmarks.speed.embeddings import RESULTS
 from benchmarks.speed.measure import Comparison
 from farvox.data.score_files import write_scores
 from farvox.data.trials import Trials
 
 SEPARATIONS = (2.6, 2.7, 2.9, 3.0, 3.1, 3.2)
-SCORES = f"{RESULTS}/scores/list"
+SCORES, WEIGHTS = f"{RESULTS}/scores/list", f"{RESULTS}/fusions/all.default.json"
 
 
-def write_inputs(folder: Path, scale: int = 1) -> list[str]:
+def write_inputs(folder: Path, scale: int = 1) -> None:
     """Streams that share most of their errors, as a study's systems do, where its rules would put them."""
     is_target = embeddings.write_dense_trials(folder, tests=18_000 * scale)
     backends = {str(number): {"fit": "eval"} for number in range(len(SEPARATIONS))}
     fusions = {"all": {"streams": [f"outside.{name}" for name in backends], "fit": "list"}}
-    study = embeddings.write_study(folder, ["eval"], backends=backends, fusions=fusions)
-    measure.rules([f"{RESULTS}/trials/list.txt", *study], folder)
+    embeddings.write_study(folder, WEIGHTS, ["eval"], backends=backends, fusions=fusions)
+    embeddings.make(f"{RESULTS}/trials/list.txt", folder)
     trials = Trials.load(*(folder / RESULTS / f"trials/list.{part}.arrow" for part in ("pairs", "members")))
 
     rng = np.random.default_rng(5)
@@ -34,7 +34,6 @@ def write_inputs(folder: Path, scale: int = 1) -> list[str]:
         scores = (3 + number) * (shared + own) - 10
         np.save(folder / f"stream.{number}.npy", scores)
         write_scores(folder / SCORES / f"outside.{number}.txt", trials, scores)
-    return study
 
 
 def require_same_optimum(ours: Path, peers: Path) -> None:
@@ -44,7 +43,7 @@ def require_same_optimum(ours: Path, peers: Path) -> None:
 
 
 def run(folder: Path) -> Iterator[Comparison]:
-    study = write_inputs(folder)
+    write_inputs(folder)
     work, peer_name = "Fusion, 6 streams of 3.6 M trials", "scikit-learn"
     forms = {
         "arrays": [folder / "labels.npy", *sorted(folder.glob("stream.*.npy"))],
@@ -56,9 +55,9 @@ def run(folder: Path) -> Iterator[Comparison]:
         require_same_optimum(folder / "farvox.json", folder / "sklearn.json")
         yield Comparison(f"{work}: library, from {form}", peer_name, peer, library)
 
-    weights = f"{RESULTS}/fusions/all.default.json"
+    # The peer reads the labels too.
     for stored in (folder / RESULTS / "trials").iterdir():
         stored.unlink()
-    rules = measure.rules([weights, *study, "--allowed-rules", "read_trials", "fit_fusion"], folder)
-    require_same_optimum(folder / weights, folder / "sklearn.json")
+    rules = embeddings.make(WEIGHTS, folder, "--allowed-rules", "read_trials", "fit_fusion")
+    require_same_optimum(folder / WEIGHTS, folder / "sklearn.json")
     yield Comparison(f"{work}: rules, from score files", peer_name, peer, rules)

@@ -9,14 +9,15 @@ from benchmarks.speed import backend, embeddings, measure
 from benchmarks.speed.embeddings import RESULTS
 from benchmarks.speed.measure import Comparison
 
-# Both sides start from the raw embeddings. The scorer reads each projected vector once for either side.
+SCORES = f"{RESULTS}/scores/list/outside.kaldi.txt"
+# Both sides start from the raw embeddings, so Kaldi has to project them first.
 KALDI = f"""{backend.KALDI_PROJECTION}
 normalised eval > normalised.ark
 ivector-plda-scoring plda ark:normalised.ark ark:normalised.ark pairs kaldi.txt
 """
 
 
-def write_inputs(folder: Path, scale: int = 1) -> list[str]:
+def write_inputs(folder: Path, scale: int = 1) -> None:
     backend.write_training_set(folder, 6000, 600)
     measure.shell(backend.KALDI_FIT, folder)
 
@@ -29,19 +30,18 @@ def write_inputs(folder: Path, scale: int = 1) -> list[str]:
     ids = embeddings.write_set(folder, "eval", speakers, seed=3)
     embeddings.write_trials(folder, ids, enrol, test, speakers[enrol] == speakers[test])
     files = {"mean": "mean.vec", "lda": "lda.mat", "plda": "plda"}
-    return embeddings.write_study(folder, ["eval"], backends={"kaldi": {"kaldi": files}})
+    embeddings.write_study(folder, SCORES, ["eval"], backends={"kaldi": {"kaldi": files}})
 
 
 def run(folder: Path) -> Iterator[Comparison]:
-    study = write_inputs(folder)
-    work, peer = "600,000 sparse trials", "ivector-plda-scoring"
+    write_inputs(folder)
+    work, peer = "600,000 sparse trials", "Kaldi's projection and scoring"
     kaldi = measure.shell(KALDI, folder)
 
     library = embeddings.program("import_and_score", folder)
     embeddings.require_same_scores(folder / "farvox.txt", folder / "kaldi.txt")
     yield Comparison(f"{work}: library", peer, kaldi, library)
 
-    scores = f"{RESULTS}/scores/list/outside.kaldi.txt"
-    rules = measure.rules([scores, *study], folder)
-    embeddings.require_same_scores(folder / scores, folder / "kaldi.txt")
+    rules = embeddings.make(SCORES, folder)
+    embeddings.require_same_scores(folder / SCORES, folder / "kaldi.txt")
     yield Comparison(f"{work}: rules", peer, kaldi, rules)

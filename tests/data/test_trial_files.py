@@ -78,6 +78,12 @@ def test_enrolment_models(tmp_path, models):
     assert meaning(read(tmp_path, "m b 1\n", models=models)) == [(["a", "array_0", "array_1"], ["b"], True)]
 
 
+def test_a_test_recording_is_never_taken_for_the_model_of_the_same_name(tmp_path):
+    assert meaning(read(tmp_path, "7 007\n", models="7 a\n007 007\n")) == [(["a"], ["007"], None)]
+    with pytest.raises(InputError, match=r"models: rename .*: 7$"):
+        read(tmp_path, "7 7\n", models="7 a b\n")
+
+
 def test_a_list_survives_storing_and_is_written_in_kaldis_form(tmp_path, monkeypatch):
     monkeypatch.setattr(columns, "BLOCK_LINES", 2)
     read(tmp_path, SAVED["nist.txt"]).save(tmp_path / "pairs", tmp_path / "members")
@@ -97,6 +103,7 @@ def test_a_list_survives_storing_and_is_written_in_kaldis_form(tmp_path, monkeyp
         ("enrol test label\na b target\n\na 7 traget\n", "line 4: 'traget' is not a label"),
         ("1 a 0\n", "both the first and the last column could be the label"),
         ("a ghost\nphantom.wav b\n", "not in its sets: phantom.wav, ghost"),
+        ("enrol/a.wav test/a.wav\n", "only one recording for both 'enrol/a.wav' and 'test/a.wav'"),
         (TIDY.encode("utf-16"), "not UTF-8"),
         (b"a b\n" * 5000 + "说话 a\n".encode("gbk"), "not UTF-8"),
     ],
