@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+import torch
+
+from farvox.training.losses import AmSoftmax, Softmax
+
+SPEAKERS = torch.tensor([2, 0, 1, 2])
+
+
+def cross_entropy(logits):
+    return np.mean([np.log(np.exp(row).sum()) - row[k] for row, k in zip(logits, SPEAKERS, strict=True)])
+
+
+@torch.no_grad()
+def test_softmax_follows_its_formula():
+    torch.manual_seed(0)
+    loss, hidden = Softmax(5, 3), torch.randn(4, 5)
+    logits = hidden.numpy() @ loss.weight.numpy().T + loss.bias.numpy()
+    value, accuracy = loss(hidden, SPEAKERS)
+    assert value == pytest.approx(cross_entropy(logits), rel=1e-5)
+    assert accuracy == np.mean(logits.argmax(1) == SPEAKERS.numpy())
+
+
+@torch.no_grad()
+def test_am_softmax_follows_its_formula():
+    torch.manual_seed(0)
+    loss, hidden = AmSoftmax(5, 3, scale=30, margin=0.2), torch.randn(4, 5)
+    logits = np.zeros((4, 3))
+    for row, x in enumerate(hidden.numpy()):
+        for k, w in enumerate(loss.weight.numpy()):
+            cosine = x @ w / np.linalg.norm(x) / np.linalg.norm(w)
+            logits[row, k] = 30 * (cosine - 0.2 if k == SPEAKERS[row] else cosine)
+    assert loss(hidden, SPEAKERS)[0] == pytest.approx(cross_entropy(logits), rel=1e-5)
+
+
+@pytest.mark.parametrize("sign", [1, -1, 0])
+def test_an_embedding_along_its_class_weight_has_a_finite_loss_and_gradient(sign):
+    loss = AmSoftmax(5, 3, scale=30, margin=0.2)
+    hidden = (sign * loss.weight[SPEAKERS]).detach().requires_grad_()
+    value, _ = loss(hidden, SPEAKERS)
+    value.backward()
+    assert all(values.isfinite().all() for values in (value, hidden.grad, loss.weight.grad))
