@@ -49,7 +49,9 @@ def _responses() -> Iterator[np.ndarray]:
     for length in rng.choice(ROOM_LENGTHS, ROOMS):
         delay = rng.integers(40, 400)
         tail = rng.normal(0, 0.05, length - delay - 1) * np.geomspace(1, 1e-3, length - delay - 1)
-        yield np.concatenate([np.zeros(delay), [0.9], tail])
+        response = np.concatenate([np.zeros(delay), [0.9], tail]).reshape(-1, 2)
+        # Nothing at 0 or 8 kHz, which Kaldi's convolution mixes up.
+        yield np.rint((response - response.mean(axis=0)).ravel() * audio.FULL_SCALE).astype(np.int16)
 
 
 def _room_drawn_for(key: str) -> int:

@@ -78,6 +78,8 @@ def _blocks(path: str, start: float, end: float | None) -> Iterator[np.ndarray]:
 
 
 def _decode(path: str, start: float, end: float | None) -> Iterator[tuple[int, np.ndarray]]:
+    if path.lower().endswith(".raw"):
+        raise InputError(f"{path}: raw samples do not say their rate and format; convert them to WAV")
     try:
         with soundfile.SoundFile(path) as file:
             rate, length = file.samplerate, file.frames

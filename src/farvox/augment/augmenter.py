@@ -34,10 +34,11 @@ class Augmenter:
         if self.rooms and rng.random() < self.reverb_probability:
             samples = reverberate(samples, self._draw(self.rooms, rng))
         if self.noises and rng.random() < self.noise_probability:
-            kind = self.noises[rng.integers(len(self.noises))]
+            kind = self.noises[int(rng.integers(len(self.noises)))]
             speech_power = power(samples)
             # As in Kaldi's MUSAN recipe, each talker of a babble has an SNR of their own.
-            for _ in range(rng.integers(*kind["talkers"], endpoint=True)):
+            fewest, most = kind["talkers"]
+            for _ in range(rng.integers(fewest, most, endpoint=True)):
                 noise = _excerpt(self._draw(kind["set"], rng), len(samples), rng)
                 noise_power = speech_power / 10 ** (rng.uniform(*kind["snr"]) / 10)
                 samples = samples + noise * gain_to(noise, noise_power)

@@ -8,7 +8,7 @@ VARIANCE_FLOOR = 1e-10
 
 @njit(cache=True, error_model="numpy")
 def sliding_cmvn(features: np.ndarray, window: int, variance: bool, keep: np.ndarray) -> np.ndarray:
-    """The frames marked in `keep`, normalised by all frames in a window that is shifted to fit at the edges."""
+    """The frames marked in `keep`, normalised by all frames of a window that shifts to fit at the edges."""
     frames, columns = features.shape
     window = min(window, frames)
     sums, squares = np.zeros(columns), np.zeros(columns)

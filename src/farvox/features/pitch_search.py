@@ -102,7 +102,7 @@ def search(signal: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         _add_local_cost(costs, row, damped)
 
         if frame == frames - 1 or frame - fixed == HISTORY - 1:
-            state = np.argmin(costs[row])
+            state = int(np.argmin(costs[row]))
             for past in range(frame, fixed - 1, -1):
                 if past < frame:
                     state = _best_origin(costs, past % HISTORY, state, 0, STATES - 1)

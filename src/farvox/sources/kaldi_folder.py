@@ -1,5 +1,6 @@
 """A Kaldi data folder. `utt2X` and `spk2X` files become conditions."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def _utterances(folder: Path) -> Iterator[tuple[str, dict[str, str]]]:
         if words[1] not in paths:
             raise InputError(f"{place}: recording '{words[1]}' is not in wav.scp")
         cells = dict(zip(("id", "path", "start", "end", "channel"), words, strict=False))
-        to_the_end = words[3] in ("-1", "-1.0", "-1.00")
+        to_the_end = re.fullmatch(r"-1(\.0*)?", words[3])
         yield place, cells | {"path": paths[words[1]], "end": "" if to_the_end else words[3]}
 
 

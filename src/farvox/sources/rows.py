@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from typing import Any
 
 from farvox.errors import InputError
@@ -23,9 +24,7 @@ def tidy(cells: dict[str, str], folder: str, place: str) -> Row:
     if row.get("end", math.inf) <= row.get("start", 0):
         raise InputError(f"{place}: end is not after start")
     if "channel" in row:
-        if not row["channel"].isdecimal():
-            raise InputError(f"{place}: channel '{row['channel']}' is not a number; the first channel is 0")
-        row["channel"] = int(row["channel"])
+        row["channel"] = _channel(row["channel"], place)
     if "path" in row:
         path = row["path"].replace("\\", "/")
         row["path"] = os.path.join(folder, path)
@@ -44,6 +43,13 @@ def stamp(row: Row) -> str:
     except OSError:
         return "missing"
     return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _channel(text: str, place: str) -> int:
+    # pandas writes 1 as 1.0 in a column that has empty cells.
+    if not (found := re.fullmatch(r"(\d{1,4})([.,]0*)?", text)):
+        raise InputError(f"{place}: channel '{text}' is not a channel's number; the first channel is 0")
+    return int(found[1])
 
 
 def _seconds(text: str, place: str) -> float:
