@@ -10,14 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed import speech
-from benchmarks.speed.embeddings import program
 from benchmarks.speed.measure import Comparison, Cost
 
 
 def run(folder: Path) -> Iterator[Comparison]:
     np.save(folder / "minutes.npy", list(speech.recordings(60, hours=0.5)))
     for length in (1, 8, 60):
-        program("time_fbank", folder, str(length))
+        speech.program("time_fbank", folder, str(length))
         seconds = json.loads((folder / "seconds.json").read_text())
         ours = Cost(min(seconds.pop("farvox"), seconds.pop("farvox, batched")))
         peer = min(seconds, key=seconds.get)

@@ -10,7 +10,6 @@ import kaldiio
 import numpy as np
 
 from benchmarks.speed import measure, speech
-from benchmarks.speed.embeddings import program
 from benchmarks.speed.measure import Comparison
 
 # Kaldi's settings: no change of level.
@@ -44,7 +43,7 @@ def write_inputs(folder: Path, seconds: int, hours: float = speech.HOURS) -> Non
 def run(folder: Path) -> Iterator[Comparison]:
     # numba compiles once for an installation, as Kaldi's compiler did.
     write_inputs(folder / "warm", 1, hours=1 / 3600)
-    program("extract_features", folder / "warm")
+    speech.program("extract_features", folder / "warm")
     for seconds in (1, 60):
         yield from _compare(folder / f"{seconds}s", seconds)
 
@@ -54,7 +53,7 @@ def _compare(folder: Path, seconds: int) -> Iterator[Comparison]:
     work, peer = f"Features, {speech.HOURS} h of {seconds} s recordings", "Kaldi's chain"
     kaldi = measure.shell(KALDI, folder)
 
-    library = program("extract_features", folder)
+    library = speech.program("extract_features", folder)
     _require_same_features(folder, "farvox.scp")
     yield Comparison(f"{work}: library", peer, kaldi, library)
 

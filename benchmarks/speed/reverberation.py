@@ -8,7 +8,6 @@ import numpy as np
 import soundfile
 
 from benchmarks.speed import measure, speech
-from benchmarks.speed.embeddings import program
 from benchmarks.speed.measure import Comparison, Cost
 from farvox import audio, seeds, tabular
 
@@ -33,7 +32,7 @@ def run(folder: Path) -> Iterator[Comparison]:
     starts = _kaldi([(sample, sample)] * len(jobs), folder / "starts")
     kaldi = Cost(whole.seconds - starts.seconds)
 
-    library = program("reverberate", folder)
+    library = speech.program("reverberate", folder)
     _require_same_audio(folder, "farvox.arrow")
     yield Comparison(f"{work}: library", peer, kaldi, library)
 

@@ -1,5 +1,6 @@
 """Hours of speech-like audio for the benchmarks, cut at random from a few minutes of generated voices."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from benchmarks.speed.measure import Cost, cost
 from farvox.audio import RATE
 from farvox.simulate.voices import generate_voices
 
@@ -37,3 +39,8 @@ def write_corpus(folder: Path, sounds: Iterable[np.ndarray]) -> dict[str, Path]:
     (folder / "sheet.csv").write_text("path\n" + "".join(f"{path.name}\n" for path in paths.values()))
     (folder / "wav.scp").write_text("".join(f"{key} {path}\n" for key, path in paths.items()))
     return paths
+
+
+def program(name: str, folder: Path, *arguments: str) -> Cost:
+    """Of a script in programs/, in the development environment, which has the peers too."""
+    return cost([sys.executable, Path(__file__).parent / "programs" / f"{name}.py", *arguments], folder)

@@ -32,7 +32,7 @@ def tidy(cells: dict[str, str], folder: str, place: str) -> Row:
             parts = [f"-{column}{row[column]}" for column in ("channel", "start") if column in row]
             row["id"] = os.path.splitext(os.path.normpath(path))[0] + "".join(parts)
     row["id"] = as_name(row["id"])
-    row["group"] = as_name(row.get("group", row["id"]))
+    row["group"] = as_name(row.get("group") or row["id"])
     return row
 
 
