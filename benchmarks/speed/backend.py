@@ -40,6 +40,7 @@ def write_training_set(folder: Path, recordings: int, speakers: int) -> None:
 
 
 def write_inputs(folder: Path, scale: int = 1) -> None:
+    """A larger `scale` shows how time and memory grow."""
     write_training_set(folder, 200_000 * scale, 6000 * scale)
     embeddings.write_set(folder, "domain", np.arange(10_000 * scale) // 20, seed=2, shift=0.2)
     embeddings.write_dense_trials(folder, tests=18_000 * scale)

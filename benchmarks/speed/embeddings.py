@@ -46,7 +46,7 @@ def write_trials(folder: Path, ids: pa.Array, enrol: np.ndarray, test: np.ndarra
 
 def write_dense_trials(folder: Path, enrolments: int = 200, tests: int = 18_000) -> np.ndarray:
     """The set `eval`, with each enrolment against each test: CN-Celeb's shape. Returns the labels."""
-    speakers = np.arange(enrolments + tests, dtype=np.int16) % enrolments
+    speakers = (np.arange(enrolments + tests) % enrolments).astype(np.int16)
     enrol, test = np.indices((enrolments, tests), np.int32).reshape(2, -1)
     test += enrolments
     same = speakers[enrol] == speakers[test]

@@ -16,9 +16,9 @@ SEPARATIONS = (2.6, 2.7, 2.9, 3.0, 3.1, 3.2)
 SCORES, WEIGHTS = f"{RESULTS}/scores/list", f"{RESULTS}/fusions/all.default.json"
 
 
-def write_inputs(folder: Path, scale: int = 1) -> None:
+def write_inputs(folder: Path) -> None:
     """Streams that share most of their errors, as a study's systems do, where its rules would put them."""
-    is_target = embeddings.write_dense_trials(folder, tests=18_000 * scale)
+    is_target = embeddings.write_dense_trials(folder)
     backends = {str(number): {"fit": "eval"} for number in range(len(SEPARATIONS))}
     fusions = {"all": {"streams": [f"outside.{name}" for name in backends], "fit": "list"}}
     embeddings.write_study(folder, WEIGHTS, ["eval"], backends=backends, fusions=fusions)

@@ -18,6 +18,7 @@ ivector-plda-scoring plda ark:normalised.ark ark:normalised.ark pairs kaldi.txt
 
 
 def write_inputs(folder: Path, scale: int = 1) -> None:
+    """A larger `scale` shows how time and memory grow."""
     backend.write_training_set(folder, 6000, 600)
     measure.shell(backend.KALDI_FIT, folder)
 

@@ -16,6 +16,7 @@ BLOCK_LINES = 1 << 14
 BLOCK_BYTES = 1 << 22
 # A first line of nothing but these words is a header.
 TITLE = re.compile(r"(?i)(enroll?(ment)?|model|test|segment|label|key|(is_?)?target|score|llr)(_?id|_?type)?")
+TEST_FIRST = re.compile(r"(?i)(test|segment).*(enrol|model)")
 
 
 def write_columns(path: Path, columns: Sequence[pa.Array]) -> None:
@@ -39,6 +40,8 @@ def read_columns(path: Path) -> Iterator[pa.RecordBatch]:
     schema = pa.schema((str(number), pa.string()) for number in range(len(first_words)))
     with path.open(encoding="utf-8", newline="") as text:
         above = "".join(itertools.islice(text, first_number - 1))
+    if TEST_FIRST.search(above):
+        raise InputError(f"{path}: the enrolment column must come before the test column")
     with path.open("rb") as file:
         file.seek(len(above.encode()))
         while block := file.read(BLOCK_BYTES) + file.readline():

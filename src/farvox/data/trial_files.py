@@ -12,9 +12,8 @@ from farvox.data.trial_names import members_of, read_models
 from farvox.data.trials import Trials
 from farvox.errors import InputError
 
-LABELS = dict.fromkeys(["target", "tgt", "true", "same", "yes", "1"], True) | dict.fromkeys(
-    ["nontarget", "non-target", "imp", "impostor", "false", "different", "no", "0"], False
-)
+TARGET_WORDS = ["target", "tgt", "true", "same", "yes", "1", "1.0"]
+NONTARGET_WORDS = ["nontarget", "non-target", "imp", "impostor", "false", "different", "no", "0", "0.0"]
 
 
 def read_trials(path: Path, recordings: pa.Table, models: Path | None = None) -> Trials:
@@ -35,7 +34,7 @@ def read_trials(path: Path, recordings: pa.Table, models: Path | None = None) ->
 
 def _take_labels(columns: list[pa.DictionaryArray], path: Path) -> np.ndarray:
     """Remove the label column from `columns`."""
-    words = pa.array(list(LABELS))
+    words = pa.array(TARGET_WORDS + NONTARGET_WORDS)
     meanings = {end: tabular.positions(pc.utf8_lower(columns[end].dictionary), words) for end in (2, 0)}
     ends = [end for end, known in meanings.items() if (known >= 0).all()]
     if len(ends) == 2:
@@ -46,5 +45,5 @@ def _take_labels(columns: list[pa.DictionaryArray], path: Path) -> np.ndarray:
         row = int(unknown[end].argmax())
         cause = f"'{columns[end][row].as_py()}' is not a label such as target, nontarget, 1 or 0"
         raise InputError(f"{path}, line {line_number(path, row)}: {cause}")
-    is_target_word = np.array(list(LABELS.values()))[meanings[ends[0]]]
+    is_target_word = meanings[ends[0]] < len(TARGET_WORDS)
     return is_target_word.take(columns.pop(ends[0]).indices.to_numpy())
