@@ -76,6 +76,7 @@ def _require_same_audio(folder: Path, table: str) -> None:
         # Kaldi rounds towards zero.
         theirs += np.sign(theirs) * 0.5 / audio.FULL_SCALE
         gain = (ours @ theirs) / (theirs @ theirs)
-        steps = abs(ours - gain * theirs).max() * audio.FULL_SCALE
-        if not (steps < 2 and 0.8 < gain < 1.2):
-            raise RuntimeError(f"{row['id']} is {steps:.1f} steps from Kaldi's, at a gain of {gain:.2f}")
+        # Two roundings to 16 bits make 0.41 of a step.
+        steps = np.sqrt(np.mean((ours - gain * theirs) ** 2)) * audio.FULL_SCALE
+        if not (steps < 0.6 and 0.8 < gain < 1.2):
+            raise RuntimeError(f"{row['id']} is {steps:.1f} steps RMS from Kaldi's, at a gain of {gain:.2f}")
