@@ -23,7 +23,7 @@ sets:
   dev: {from: dev_voices, rig: {positions: 1, visits: 3, rooms: 4}}
   eval: {from: eval_voices, rig: {positions: 1, visits: 2, rooms: 4}}
   train: {from: [voices, reverberated, far]}
-  train_phrases: {from: train, where: {content: phrase}}
+  train_phrases: {from: train, where: {content: phrase}, label: task 1 back end}
   far_phrases: {from: far, where: {content: phrase}}
   # Task 1 compares one fixed phrase, and task 2 free speech. Enrolment is always by phone.
   dev_phrases: {from: dev, where: {content: phrase}}
@@ -36,37 +36,51 @@ sets:
   eval_free_phone: {from: eval, where: {content: free, device: phone}}
 
 trials:
-  task1_dev: {task: task1, label: Dev task 1, generate: {enrol: dev_phrases_phone, test: dev_phrases, same: gender}}
-  task2_dev: {task: task2, label: Dev task 2, generate: {enrol: dev_free_phone, test: dev_free_array, same: gender}}
-  task1_eval: {task: task1, label: Eval task 1, generate: {enrol: eval_phrases_phone, test: eval_phrases_array, same: gender}}
-  task2_eval: {task: task2, label: Eval task 2, generate: {enrol: eval_free_phone, test: eval_free_array, same: gender}}
+  task1_dev:
+    label: Dev task 1
+    task: task1
+    # Targets within a visit are allowed here, since a visit has one noise and Table 6 needs its diagonal.
+    generate: {enrol: dev_phrases_phone, test: dev_phrases, same: gender}
+  task2_dev:
+    label: Dev task 2
+    task: task2
+    generate: {enrol: dev_free_phone, test: dev_free_array, same: gender, targets_differ: visit}
+  task1_eval:
+    label: Eval task 1
+    task: task1
+    generate: {enrol: eval_phrases_phone, test: eval_phrases_array, same: gender, targets_differ: visit}
+  task2_eval:
+    label: Eval task 2
+    task: task2
+    generate: {enrol: eval_free_phone, test: eval_free_array, same: gender, targets_differ: visit}
 
 frontends:
-  paper: {}
+  # The paper also normalises mean and variance. On clips this short, that takes far longer to train.
+  fbank_pitch: {normalise: none}
 
 # The paper's networks at a fraction of their width. Set `width: 1` for the published ones.
 systems:
   etdnn:
     label: E-TDNN
-    frontend: paper
+    frontend: fbank_pitch
     network: {architecture: etdnn, width: 0.125}
     objectives: [{set: train, loss: softmax}]
-    training: &training {steps: 400, crop: [50, 100], learning_rate: [0.004, 0.0004]}
+    training: &training {steps: 400, crop: [50, 100], learning_rate: [0.002, 0.0004]}
   resnet:
     label: ResNet
-    frontend: paper
+    frontend: fbank_pitch
     network: {architecture: resnet, width: 0.1875, embedding: 64}
     objectives: &objectives [{set: train, loss: am_softmax}]
     training: *training
   tdresnet:
     label: TDResNet
-    frontend: paper
+    frontend: fbank_pitch
     network: {architecture: tdresnet, width: 0.0625, embedding: 64}
     objectives: *objectives
     training: *training
   tdresnet_g:
     label: TDResNet-G
-    frontend: paper
+    frontend: fbank_pitch
     network: {architecture: tdresnet, width: 0.0625, embedding: 64, pooling: ghostvlad}
     objectives: *objectives
     training: *training
@@ -80,3 +94,35 @@ fusions:
     label: Fusion
     streams: [resnet.plda, resnet.adapted, tdresnet.plda, tdresnet.adapted, tdresnet_g.plda, tdresnet_g.adapted]
     fit: {task1: task1_dev, task2: task2_dev}
+
+# The paper's seven tables and two figures, in its order. docs/reports.md explains each setting.
+tables:
+  table1: {caption: The ResNet, architecture: {systems: resnet}}
+  table2: {caption: "The TDResNet, with either pooling", architecture: {systems: [tdresnet, tdresnet_g]}}
+  table3: {caption: Training data, data: {sets: [voices, far], within: train_phrases}}
+  table4: {caption: All systems on both tasks, results: {}}
+  table5:
+    caption: By the test's distance. Negative is behind the talker
+    breakdown:
+      trials: task1_dev
+      scores: [tdresnet.plda, tdresnet.adapted]
+      rows: {test: distance, label: Test distance (m), order: [0.25, 1, -1.5, 3, 5]}
+  table6:
+    caption: By noise
+    breakdown:
+      trials: task1_dev
+      scores: tdresnet.adapted
+      rows: {enrol: noise, order: [quiet]}
+      columns: {test: noise, order: [quiet]}
+  table7:
+    caption: By speaking speed
+    breakdown:
+      trials: task1_dev
+      scores: tdresnet.adapted
+      rows: {enrol: speed, order: [slow, normal, fast]}
+      columns: {test: speed, order: [slow, normal, fast]}
+      durations: true
+
+figures:
+  figure1: {caption: The fusion of six streams, fusion: {name: paper}}
+  figure2: {caption: t-SNE of dev embeddings, tsne: {systems: [tdresnet, tdresnet_g], set: dev}}

@@ -29,6 +29,8 @@ class Network(nn.Module):
         self.design, self.inputs = design, inputs
         self.outputs = size = design.embedding or scaled(SEGMENT_CHANNELS, design.width)
         architecture = ARCHITECTURES[design.architecture]
+        # Next to no change for normalised features. Others would leave half the first ReLUs dead.
+        self.standardise = nn.BatchNorm2d(inputs, affine=False)
         self.frame_layers = architecture.frame_layers(inputs, design.width)
         channels = self.frame_layers.outputs
         self.pooling = (
@@ -49,7 +51,8 @@ class Network(nn.Module):
         if lengths is not None:
             times = torch.arange(features.shape[1], device=features.device)
             mask = (times < lengths[:, None])[..., None].to(features.dtype)
-        frames = self.frame_layers(_as_image(features), None if mask is None else _as_image(mask))
+        frames = self.standardise(_as_image(features))
+        frames = self.frame_layers(frames, None if mask is None else _as_image(mask))
         return self.embedding(self.pooling(frames.permute(0, 2, 3, 1).squeeze(1), mask))
 
     def count_weights(self) -> int:
