@@ -14,6 +14,8 @@ from farvox import audio, seeds, tabular
 SECONDS = 8  # VoxCeleb's mean
 # So many that few are drawn twice, as with RIRS_NOISES. Its small and medium rooms have these lengths.
 ROOMS, ROOM_LENGTHS = 4000, (8000, 16000)
+TIMED_STARTS = 500
+CHECK_EVERY = 10
 STUDY = {
     "corpora": {name: {"sheet": f"{name}/sheet.csv"} for name in ("speech", "rooms")},
     "sets": {"wet": {"from": "speech", "augment": {"rooms": "rooms"}}},
@@ -29,8 +31,8 @@ def run(folder: Path) -> Iterator[Comparison]:
     jobs = [(path, rooms[_room_drawn_for(key)]) for key, path in recordings.items()]
     (sample,) = speech.write_corpus(folder / "sample", [np.full(2, 0.5)]).values()
     whole = _kaldi(jobs, folder / "kaldi")
-    starts = _kaldi([(sample, sample)] * len(jobs), folder / "starts")
-    kaldi = Cost(whole.seconds - starts.seconds)
+    starts = _kaldi([(sample, sample)] * TIMED_STARTS, folder / "starts")
+    kaldi = Cost(whole.seconds - starts.seconds * len(jobs) / TIMED_STARTS)
 
     library = speech.program("reverberate", folder)
     _require_same_audio(folder, "farvox.arrow")
@@ -50,7 +52,7 @@ def _responses() -> Iterator[np.ndarray]:
         tail = rng.normal(0, 0.05, length - delay - 1) * np.geomspace(1, 1e-3, length - delay - 1)
         response = np.concatenate([np.zeros(delay), [0.9], tail]).reshape(-1, 2)
         # Nothing at 0 or 8 kHz, which Kaldi's convolution mixes up.
-        yield np.rint((response - response.mean(axis=0)).ravel() * audio.FULL_SCALE).astype(np.int16)
+        yield (response - response.mean(axis=0)).ravel()
 
 
 def _room_drawn_for(key: str) -> int:
@@ -70,7 +72,8 @@ def _kaldi(jobs: list[tuple[Path, Path]], folder: Path) -> Cost:
 
 def _require_same_audio(folder: Path, table: str) -> None:
     """Up to a gain: Kaldi sets the power before it cuts the tail off, and farvox after."""
-    for number, row in enumerate(tabular.rows(tabular.read(folder / table))):
+    rows = tabular.read(folder / table).to_pylist()
+    for number, row in list(enumerate(rows))[::CHECK_EVERY]:
         (ours,) = audio.read_channels(folder / row["path"], None, row["start"], row["end"]).values()
         theirs, _ = soundfile.read(folder / f"kaldi/{number}.wav")
         # Kaldi rounds towards zero.

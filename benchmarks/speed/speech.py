@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import soundfile
+from scipy.io import wavfile
 
 from benchmarks.speed.measure import Cost, cost
-from farvox.audio import RATE
+from farvox.audio import FULL_SCALE, RATE
 from farvox.simulate.voices import generate_voices
 
 HOURS = 5
@@ -25,7 +25,7 @@ def recordings(seconds: int, hours: float = HOURS) -> Iterator[np.ndarray]:
     rng, length = np.random.default_rng(0), seconds * RATE
     for _ in range(round(hours * 3600 / seconds)):
         start = rng.integers(len(_voices()) - length)
-        yield _voices()[start : start + length] * rng.uniform(0.5, 1.5)
+        yield _voices()[start : start + length] * np.float32(rng.uniform(0.5, 1.5))
 
 
 def write_corpus(folder: Path, sounds: Iterable[np.ndarray]) -> dict[str, Path]:
@@ -35,7 +35,8 @@ def write_corpus(folder: Path, sounds: Iterable[np.ndarray]) -> dict[str, Path]:
     for number, samples in enumerate(sounds):
         key = f"{folder.name}{number:06}"
         paths[key] = folder / f"{key}.wav"
-        soundfile.write(paths[key], samples, RATE, "PCM_16")
+        # soundfile would wait for the disk after each file.
+        wavfile.write(paths[key], RATE, np.rint(samples * FULL_SCALE).astype(np.int16))
     (folder / "sheet.csv").write_text("path\n" + "".join(f"{path.name}\n" for path in paths.values()))
     (folder / "wav.scp").write_text("".join(f"{key} {path}\n" for key, path in paths.items()))
     return paths

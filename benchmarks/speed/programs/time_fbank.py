@@ -27,6 +27,9 @@ FILTERBANKS = {
 
 keep_freed_memory()
 length, seconds = int(sys.argv[1]) * RATE, dict.fromkeys(FILTERBANKS, 0.0)
+# Whichever ran first would pay for loading the libraries that all share.
+for _, filterbank in FILTERBANKS.values():
+    filterbank(torch.ones(1, length))
 # A minute a turn, so that a change in the machine's load meets all alike.
 for minute in torch.from_numpy(np.load("minutes.npy")):
     results = {}

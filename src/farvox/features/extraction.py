@@ -48,7 +48,7 @@ def extract(recordings: pa.Table, frontend: Frontend, archive: Path, vad_archive
 
 def _store(channel: Channel, frontend: Frontend, features: Writer, decisions: Writer) -> _Stored:
     entry: Entry = {"id": channel.row["id"], "key": channel.key}
-    # Taken away, so that a long recording's frames are freed before the next is read.
+    # Taken away, so that a long recording's frames are freed before writing copies its speech.
     measured, channel.measurement = channel.measurement, None
     if measured is None:
         return _Stored(entry | {"problem": channel.fault}, channel.name)
@@ -56,11 +56,13 @@ def _store(channel: Channel, frontend: Frontend, features: Writer, decisions: Wr
         speech = frontend.speech_of(measured)
     except NoSpeechError as cause:
         return _Stored(entry | {"problem": f"{channel.name}: {cause}"}, channel.name)
+    entry |= {"seconds": measured.samples / audio.RATE, "channel": channel.number}
+    energy = measured.energy
+    del measured
     vad = decisions.store(channel.key, speech.voiced)
     entry |= features.store(channel.key, speech.features)
-    entry |= {"seconds": measured.samples / audio.RATE, "channel": channel.number}
     entry |= {"vad_archive": vad["archive"], "vad_offset": vad["offset"]}
-    return _Stored(entry, channel.name, measured.energy)
+    return _Stored(entry, channel.name, energy)
 
 
 def _mark_idle(group: list[_Stored]) -> None:
