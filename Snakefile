@@ -25,6 +25,10 @@ data = study.data
 files = Files(study)
 
 
+pathvars:
+    results=files.results,
+
+
 wildcard_constraints:
     set=one_of(data.names),
     trials=one_of(study.trials),

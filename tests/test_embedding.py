@@ -5,12 +5,12 @@ import kaldiio
 import numpy as np
 import pytest
 import torch
-from networks import FRONTEND, weathered, write_features
 
 from farvox import stored
 from farvox.embedding import extract
 from farvox.errors import InputError
 from farvox.nets.model import Model
+from networks import FRONTEND, weathered, write_features
 
 LENGTHS = [1, 31, 97, 100, 100, 101, 333, 2500]
 

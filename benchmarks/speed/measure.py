@@ -29,7 +29,8 @@ class Comparison:
 
     def __str__(self) -> str:
         memory = f"{self.ours.megabytes:.0f}" if self.ours.megabytes else ""
-        times = f"{self.peer.seconds:.2f} | {self.ours.seconds:.2f} | {self.peer.seconds / self.ours.seconds:.1f}x"
+        peer, ours = self.peer.seconds, self.ours.seconds
+        times = f"{peer:.2f} | {ours:.2f} | {peer / ours:.1f}x"
         return f"| {self.work} | {self.peer_name} | {times} | {memory} |"
 
 
@@ -54,4 +55,6 @@ def shell(script: str, folder: Path) -> Cost:
 
 def rules(arguments: Sequence[str | Path], folder: Path) -> Cost:
     """Of `./run` with these arguments: Snakemake itself, and its jobs in their own environments."""
-    return cost([ROOT / "run", *arguments, "--cores", "1", "--conda-prefix", ROOT / ".snakemake/conda"], folder)
+    return cost(
+        [ROOT / "run", *arguments, "--cores", "1", "--conda-prefix", ROOT / ".snakemake/conda"], folder
+    )

@@ -21,7 +21,7 @@ BUCKETS_PER_OCTAVE = 6
 
 
 def extract(model_path: Path, features: pa.Table, archive: Path) -> pa.Table:
-    """Write an embedding for each recording of a feature index, the mean over its channels; return their index."""
+    """Write each recording's embedding, the mean over its channels, and return their index."""
     model = Model.load(model_path)
     model.require_frontend(tabular.notes(features)["frontend"], model_path)
     good = usable(features)

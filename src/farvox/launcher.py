@@ -24,8 +24,7 @@ def provide_conda() -> None:
         asyncio.run(_install_conda(prefix))
         (prefix / ".condarc").write_text("channels: [conda-forge]\nchannel_priority: strict\n")
         # Every job starts conda twice, and rattler leaves it without bytecode.
-        compile_all = [prefix / "bin/python", "-m", "compileall", "-qq", "-j0", prefix / "lib"]
-        subprocess.run(compile_all, check=False)
+        subprocess.run([prefix / "bin/python", "-m", "compileall", "-qq", "-j0", prefix / "lib"], check=False)
         finished.touch()
     os.environ["PATH"] = os.pathsep.join([str(prefix / "condabin"), os.environ["PATH"]])
 
@@ -39,7 +38,19 @@ async def _install_conda(prefix: Path) -> None:
     await rattler.install(packages, target_prefix=prefix, show_progress=False)
 
 
+def targets_first(arguments: Sequence[str]) -> list[str]:
+    """Snakemake would take a target that follows `--configfile study.yaml` for another config file."""
+    targets: list[str] = []
+    rest: list[str] = []
+    option = None
+    for argument in arguments:
+        option = argument if argument.startswith("-") else option
+        is_target = option in ("--configfile", "--configfiles") and argument.startswith("results/")
+        (targets if is_target else rest).append(argument)
+    return targets + rest
+
+
 def run_workflow(arguments: Sequence[str]) -> NoReturn:
     provide_conda()
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
-    os.execv(sys.executable, [*snakemake, *arguments])
+    os.execv(sys.executable, [*snakemake, *targets_first(arguments)])

@@ -1,5 +1,6 @@
 import pytest
 import torch
+
 from networks import PUBLISHED, network, weathered
 
 

@@ -2,10 +2,10 @@ import copy
 
 import pytest
 import yaml
-from workflows import ROOT
 
 from farvox.errors import InputError
 from farvox.study.loading import load
+from workflows import ROOT
 
 DEMO = yaml.safe_load((ROOT / "config/config.yaml").read_text())
 

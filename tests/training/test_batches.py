@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from networks import speakers_set
 from torch.utils.data import DataLoader
 
 from farvox.augment.augmenter import Augmenter
@@ -18,6 +17,7 @@ from farvox.training.batches import Feed, Steps
 from farvox.training.crops import StoredCrops, WaveformCrops
 from farvox.training.examples import Examples
 from farvox.training.schedule import Schedule
+from networks import speakers_set
 
 FRONTEND = Frontend(**defaults("frontend", pitch=False, normalise="none", level=None))
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 import torch
-from networks import FRONTEND, speakers_set, train
 
 from farvox import stored
 from farvox.errors import InputError
 from farvox.training import trainer
 from farvox.training.run import CHECKPOINT, HISTORY, MODEL
+from networks import FRONTEND, speakers_set, train
 
 
 class KilledError(Exception):

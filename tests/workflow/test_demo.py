@@ -4,6 +4,7 @@ import csv
 
 import kaldiio
 import pytest
+
 from workflows import snakemake, stale
 
 

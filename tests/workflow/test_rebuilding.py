@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import soundfile
 import yaml
-from workflows import ROOT, snakemake, stale
 
 from farvox.simulate.voices import generate_voices
+from workflows import ROOT, snakemake, stale
 
 SYSTEM = {
     "frontend": "plain",

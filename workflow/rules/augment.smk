@@ -1,6 +1,6 @@
 use rule select_set as select_sources with:
     output:
-        files.results + "/data/{set}/sources.arrow",
+        "<results>/data/{set}/sources.arrow",
     log:
         files.log("data/{set}/sources"),
     wildcard_constraints:
@@ -10,12 +10,12 @@ use rule select_set as select_sources with:
 rule augment:
     """Reverberated and noisy copies."""
     input:
-        selected=files.results + "/data/{set}/sources.arrow",
+        selected="<results>/data/{set}/sources.arrow",
         sounds=lambda w: files.tables(data.sounds(w.set)),
         audio=lambda w: files.audio(data.parents(w.set) + data.sounds(w.set)),
     output:
-        table=files.results + "/data/{set}/{shard}.arrow",
-        audio=files.results + "/data/{set}/{shard}.wav",
+        table="<results>/data/{set}/{shard}.arrow",
+        audio="<results>/data/{set}/{shard}.wav",
     log:
         files.log("data/{set}/{shard}"),
     wildcard_constraints:
@@ -34,12 +34,12 @@ rule augment:
 rule rig:
     """Close-talk speech as a phone and microphone arrays would record it in a room."""
     input:
-        selected=files.results + "/data/{set}/sources.arrow",
+        selected="<results>/data/{set}/sources.arrow",
         sounds=lambda w: files.tables(data.sounds(w.set)),
         audio=lambda w: files.audio(data.parents(w.set) + data.sounds(w.set)),
     output:
-        table=files.results + "/data/{set}/{shard}.arrow",
-        audio=files.results + "/data/{set}/{shard}.wav",
+        table="<results>/data/{set}/{shard}.arrow",
+        audio="<results>/data/{set}/{shard}.wav",
     log:
         files.log("data/{set}/{shard}"),
     wildcard_constraints:

@@ -61,7 +61,7 @@ rule generate_corpus:
     """Synthetic voices, rooms or noises."""
     output:
         table=files.table("{set}"),
-        audio=files.results + "/data/{set}.wav",
+        audio="<results>/data/{set}.wav",
     log:
         files.log("data/{set}"),
     wildcard_constraints:

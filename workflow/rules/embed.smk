@@ -5,8 +5,8 @@ rule embed:
         entries=lambda w: files.feature_shard(study.systems[w.system]["frontend"], w.set, w.shard, "arrow"),
         archive=lambda w: files.feature_shard(study.systems[w.system]["frontend"], w.set, w.shard, "ark"),
     output:
-        archive=files.results + "/embeddings/{system}/{set}/{shard}.ark",
-        entries=files.results + "/embeddings/{system}/{set}/{shard}.arrow",
+        archive="<results>/embeddings/{system}/{set}/{shard}.ark",
+        entries="<results>/embeddings/{system}/{set}/{shard}.arrow",
     log:
         files.log("embeddings/{system}/{set}/{shard}"),
     wildcard_constraints:
@@ -25,8 +25,8 @@ rule import_embeddings:
         table=files.table("{set}"),
         archives=lambda w: study.systems[w.system]["embeddings"],
     output:
-        archive=files.results + "/embeddings/{system}/{set}/0.ark",
-        entries=files.results + "/embeddings/{system}/{set}/0.arrow",
+        archive="<results>/embeddings/{system}/{set}/0.ark",
+        entries="<results>/embeddings/{system}/{set}/0.arrow",
     log:
         files.log("embeddings/{system}/{set}/0"),
     wildcard_constraints:
@@ -47,7 +47,7 @@ use rule index_features as index_embeddings with:
         shards=lambda w: files.embedding_shards(w.system, [w.set], "arrow"),
         archives=lambda w: files.embedding_shards(w.system, [w.set], "ark"),
     output:
-        scp=files.results + "/embeddings/{system}/{set}.scp",
+        scp="<results>/embeddings/{system}/{set}.scp",
         entries=files.embeddings("{system}", "{set}"),
     log:
         files.log("embeddings/{system}/{set}"),

@@ -4,9 +4,9 @@ rule features:
         table=files.table("{set}"),
         audio=lambda w: files.audio([w.set]),
     output:
-        archive=files.results + "/features/{frontend}/{set}/{shard}.ark",
-        vad=files.results + "/features/{frontend}/{set}/{shard}.vad.ark",
-        entries=files.results + "/features/{frontend}/{set}/{shard}.arrow",
+        archive="<results>/features/{frontend}/{set}/{shard}.ark",
+        vad="<results>/features/{frontend}/{set}/{shard}.vad.ark",
+        entries="<results>/features/{frontend}/{set}/{shard}.arrow",
     log:
         files.log("features/{frontend}/{set}/{shard}"),
     wildcard_constraints:
@@ -27,8 +27,8 @@ rule import_features:
         table=files.table("{set}"),
         archives=lambda w: study.frontends[w.frontend]["archives"],
     output:
-        archive=files.results + "/features/{frontend}/{set}/0.ark",
-        entries=files.results + "/features/{frontend}/{set}/0.arrow",
+        archive="<results>/features/{frontend}/{set}/0.ark",
+        entries="<results>/features/{frontend}/{set}/0.arrow",
     log:
         files.log("features/{frontend}/{set}/0"),
     wildcard_constraints:
@@ -50,7 +50,7 @@ rule index_features:
         shards=lambda w: files.feature_shards(w.frontend, [w.set], "arrow"),
         archives=lambda w: files.feature_shards(w.frontend, [w.set], "ark"),
     output:
-        scp=files.results + "/features/{frontend}/{set}.scp",
+        scp="<results>/features/{frontend}/{set}.scp",
         entries=files.features("{frontend}", "{set}"),
     log:
         files.log("features/{frontend}/{set}"),

@@ -3,7 +3,7 @@ rule submission:
     input:
         lambda w: files.submissions[f"{files.results}/submissions/{w.name}.txt"],
     output:
-        files.results + "/submissions/{name}.txt",
+        "<results>/submissions/{name}.txt",
     log:
         files.log("submissions/{name}"),
     wildcard_constraints:

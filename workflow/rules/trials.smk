@@ -5,7 +5,7 @@ rule read_trials:
         sets=lambda w: files.tables(data.trial_sets(w.trials)),
     output:
         trials=files.trials("{trials}"),
-        key=files.results + "/trials/{trials}.txt",
+        key="<results>/trials/{trials}.txt",
     log:
         files.log("trials/{trials}"),
     wildcard_constraints:
@@ -25,7 +25,7 @@ rule generate_trials:
         test=lambda w: files.table(data.trial_sets(w.trials)[1]),
     output:
         trials=files.trials("{trials}"),
-        key=files.results + "/trials/{trials}.txt",
+        key="<results>/trials/{trials}.txt",
     log:
         files.log("trials/{trials}"),
     wildcard_constraints:

@@ -1,4 +1,7 @@
-"""The extended TDNN of Snyder et al., Speaker recognition for multi-speaker conversations using x-vectors, 2019."""
+"""The extended TDNN.
+
+Snyder et al., Speaker recognition for multi-speaker conversations using x-vectors, 2019.
+"""
 
 from farvox.nets.layers import Stack, time_delay_layers
 

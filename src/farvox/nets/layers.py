@@ -52,11 +52,12 @@ class Bottleneck(nn.Module):
 
     def __init__(self, inputs: int, inner: int, outputs: int) -> None:
         super().__init__()
-        self.layers = Stack([Layer(inputs, inner), Layer(inner, inner, kernel=3), Layer(inner, outputs)])
+        layers = [Layer(inputs, inner), Layer(inner, inner, kernel=3), Layer(inner, outputs)]
+        # A block that starts as its shortcut alone trains far faster. Goyal et al., 2017.
+        nn.init.zeros_(layers[-1].norm.weight)
+        self.layers = Stack(layers)
         self.shortcut = nn.Identity() if inputs == outputs else nn.Conv2d(inputs, outputs, 1, bias=False)
         self.outputs = outputs
-        # A block that starts as its shortcut alone trains far faster. Goyal et al., 2017.
-        nn.init.zeros_(self.layers[-1].norm.weight)
 
     def forward(self, frames: Tensor, mask: Tensor | None) -> Tensor:
         return self.layers(frames, mask).add_(self.shortcut(frames))

@@ -35,9 +35,8 @@ class Model:
             "inputs": self.network.inputs,
             "frontend": self.frontend,
         }
-        stored.save(
-            path, "model", flatten({"network": self.network.state_dict(), **self.classifiers}), settings
-        )
+        arrays = flatten({"network": self.network.state_dict(), **self.classifiers})
+        stored.save(path, "model", arrays, settings)
 
     @classmethod
     def load(cls, path: Path) -> Self:

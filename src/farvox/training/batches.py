@@ -47,10 +47,8 @@ class Feed:
     def _entry(self, position: int) -> int:
         epoch, slot = divmod(position, len(self._slots))
         if epoch != self._epoch:
-            self._epoch, self._order = (
-                epoch,
-                seeds.generator(self._seed, "order", epoch).permutation(self._slots),
-            )
+            self._epoch = epoch
+            self._order = seeds.generator(self._seed, "order", epoch).permutation(self._slots)
         return int(self._order[slot])
 
     def _crop(self, source: CropSource, entries: list[int], length: int, rng: np.random.Generator) -> Batch:

@@ -32,10 +32,8 @@ class WaveformCrops:
         self, entries: Entries, recordings: pa.Table, frontend: Frontend, augmenter: Augmenter
     ) -> None:
         sources = recordings.take(tabular.positions(entries.table["id"], recordings["id"]))
-        self._rows = entries.table.select(["channel", "vad_archive", "vad_offset"])
-        self._rows = self._rows.append_column("path", sources["path"]).append_column(
-            "start", sources["start"]
-        )
+        rows = entries.table.select(["channel", "vad_archive", "vad_offset"])
+        self._rows = rows.append_column("path", sources["path"]).append_column("start", sources["start"])
         self._frontend, self._augmenter = frontend, augmenter
 
     def __call__(self, entry: int, length: int, rng: np.random.Generator) -> np.ndarray:

@@ -25,9 +25,8 @@ class AmSoftmax(nn.Module):
     def forward(self, hidden: Tensor, speakers: Tensor) -> tuple[Tensor, Tensor]:
         cosines = functional.linear(functional.normalize(hidden), functional.normalize(self.weight)).float()
         margins = torch.zeros_like(cosines).scatter_(1, speakers[:, None], self.margin)
-        return functional.cross_entropy(self.scale * (cosines - margins), speakers), _accuracy(
-            cosines, speakers
-        )
+        logits = self.scale * (cosines - margins)
+        return functional.cross_entropy(logits, speakers), _accuracy(cosines, speakers)
 
 
 def build_loss(settings: Mapping[str, Any], inputs: int, speakers: int) -> nn.Module:

@@ -105,9 +105,8 @@ def _first_model(system: Mapping[str, Any], examples: list[Examples], start: Pat
         model = Model.load(start)
         model.require_frontend(system["frontend"], start)
     else:
-        model = Model(
-            Network(Design(**system["network"]), examples[0].entries.dimension), system["frontend"], {}
-        )
+        network = Network(Design(**system["network"]), examples[0].entries.dimension)
+        model = Model(network, system["frontend"], {})
     for found in examples:
         if found.entries.dimension != model.network.inputs:
             raise InputError(
@@ -122,9 +121,8 @@ def _source(
     if not objective["augment"]:
         return StoredCrops(examples.entries)
     augmenter = Augmenter(recordings, **objective["augment"])
-    return WaveformCrops(
-        examples.entries, recordings[objective["set"]], Frontend(**model.frontend), augmenter
-    )
+    frontend = Frontend(**model.frontend)
+    return WaveformCrops(examples.entries, recordings[objective["set"]], frontend, augmenter)
 
 
 def _sounds_digest(objective: Mapping[str, Any], recordings: Mapping[str, pa.Table]) -> str | None:

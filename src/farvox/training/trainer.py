@@ -63,11 +63,10 @@ def train(
     validations = {-(-total * number // VALIDATIONS) for number in range(1, VALIDATIONS + 1)}
 
     steps = range(progress.step, total)
+    loader = DataLoader(Steps(feeds, schedule, seed), batch_size=None, sampler=steps, num_workers=workers)
     began = saved = reported = time.monotonic()
     learner.train()
-    for batches in DataLoader(
-        Steps(feeds, schedule, seed), batch_size=None, sampler=steps, num_workers=workers
-    ):
+    for batches in loader:
         optimiser.param_groups[0]["lr"] = rate = schedule.rate(progress.step, total)
         optimiser.zero_grad()
         loss, accuracy = learner(batches)
@@ -75,9 +74,8 @@ def train(
         gradients = [weights.grad for weights in learner.parameters() if weights.grad is not None]
         if not (loss + nn.utils.get_total_norm(gradients, foreach=True)).isfinite():
             kept = f" The last good checkpoint is {checkpoint}." if checkpoint.exists() else ""
-            raise InputError(
-                f"The loss became NaN or infinite at step {progress.step + 1}; try a lower learning_rate.{kept}"
-            )
+            cause = f"The loss became NaN or infinite at step {progress.step + 1}"
+            raise InputError(f"{cause}; try a lower learning_rate.{kept}")
         optimiser.step()
         progress.step += 1
         progress.steps += 1
@@ -86,16 +84,7 @@ def train(
 
         now = time.monotonic()
         if now - reported > REPORT_SECONDS or progress.step in (steps.start + 20, total):
-            left = timedelta(
-                seconds=round((now - began) / (progress.step - steps.start) * (total - progress.step))
-            )
-            log.info(
-                "Step %d of %d, loss %.2f, %s left",
-                progress.step,
-                total,
-                progress.loss / progress.steps,
-                left,
-            )
+            _report(progress, total, seconds_per_step=(now - began) / (progress.step - steps.start))
             reported = now
         if progress.step in validations:
             row = {
@@ -111,6 +100,11 @@ def train(
             checkpoints.save(checkpoint, learner, optimiser, asdict(progress))
             saved = now
     return progress.history
+
+
+def _report(progress: Progress, total: int, seconds_per_step: float) -> None:
+    left = timedelta(seconds=round(seconds_per_step * (total - progress.step)))
+    log.info("Step %d of %d, loss %.2f, %s left", progress.step, total, progress.loss / progress.steps, left)
 
 
 @torch.no_grad()
