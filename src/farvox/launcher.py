@@ -23,7 +23,10 @@ def provide_conda() -> None:
         print(f"Installing conda in {prefix}", file=sys.stderr)
         asyncio.run(_install_conda(prefix))
         (prefix / ".condarc").write_text("channels: [conda-forge]\nchannel_priority: strict\n")
-        # Every job starts conda twice, and rattler leaves it without bytecode.
+        # Unlinked first, since it may be a link into the package cache.
+        (prefix / "bin/activate").unlink()
+        shutil.copy(Path(__file__).with_name("activate.sh"), prefix / "bin/activate")
+        # Every run starts conda several times, and rattler leaves it without bytecode.
         subprocess.run([prefix / "bin/python", "-m", "compileall", "-qq", "-j0", prefix / "lib"], check=False)
         finished.touch()
     os.environ["PATH"] = os.pathsep.join([str(prefix / "condabin"), os.environ["PATH"]])

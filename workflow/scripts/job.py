@@ -1,5 +1,7 @@
 """Imported first by every script: settles the import path, the log and how errors are shown."""
 
+import atexit
+import gc
 import logging
 import sys
 import traceback
@@ -48,3 +50,5 @@ _forget_the_launcher()
 _log_to_file_and_terminal()
 keep_freed_memory()
 sys.excepthook = _report
+# Spares the exit a last collection over all of torch's objects.
+atexit.register(gc.freeze)
