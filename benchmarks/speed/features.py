@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.speed import measure, speech
 from benchmarks.speed.measure import Comparison
 
+TARGET = "results/study/features/kaldi/speech.scp"
 # Kaldi's settings: no change of level.
 FRONTEND = {
     "bins": 40,
@@ -44,6 +45,7 @@ def run(folder: Path) -> Iterator[Comparison]:
     # numba compiles once for an installation, as Kaldi's compiler did.
     write_inputs(folder / "warm", 1, hours=1 / 3600)
     speech.program("extract_features", folder / "warm")
+    measure.rules([TARGET, "--configfile", "study.json"], folder / "warm")
     for seconds in (1, 60):
         yield from _compare(folder / f"{seconds}s", seconds)
 
@@ -57,9 +59,8 @@ def _compare(folder: Path, seconds: int) -> Iterator[Comparison]:
     _require_same_features(folder, "farvox.scp")
     yield Comparison(f"{work}: library", peer, kaldi, library)
 
-    target = "results/study/features/kaldi/speech.scp"
-    rules = measure.rules([target, "--configfile", "study.json"], folder)
-    _require_same_features(folder, target)
+    rules = measure.rules([TARGET, "--configfile", "study.json"], folder)
+    _require_same_features(folder, TARGET)
     yield Comparison(f"{work}: rules", peer, kaldi, rules)
     shutil.rmtree(folder)
 

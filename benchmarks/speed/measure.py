@@ -2,13 +2,20 @@
 
 import os
 import subprocess
-import tempfile
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# A small process in between, since a child's peak memory starts at its parent's.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 @dataclass(frozen=True)
@@ -40,13 +47,11 @@ def cost(command: Sequence[str | Path], folder: Path) -> Cost:
     environment["PATH"] += os.pathsep + os.environ["KALDI_BIN"]
     # Each side's BLAS picks its own kernels for this processor.
     environment.pop("OPENBLAS_CORETYPE", None)
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            raise RuntimeError(f"{command} failed:\n{log.read().decode()[-4000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    metered = [sys.executable, "-S", "-c", METER, *command]
+    done = subprocess.run(metered, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr[-4000:]}")
+    return Cost(*map(float, done.stdout.split()))
 
 
 def shell(script: str, folder: Path) -> Cost:
@@ -55,6 +60,6 @@ def shell(script: str, folder: Path) -> Cost:
 
 def rules(arguments: Sequence[str | Path], folder: Path) -> Cost:
     """Of `./run` with these arguments: Snakemake itself, and its jobs in their own environments."""
-    return cost(
-        [ROOT / "run", *arguments, "--cores", "1", "--conda-prefix", ROOT / ".snakemake/conda"], folder
-    )
+    command = [ROOT / "run", *arguments, "--cores", "1", "--conda-prefix", ROOT / ".snakemake/conda"]
+    cost([*command, "--conda-create-envs-only"], folder)
+    return cost(command, folder)

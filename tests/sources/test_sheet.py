@@ -70,3 +70,9 @@ def test_a_fault_is_named_with_its_place(tmp_path, content, message):
     with pytest.raises(InputError) as error:
         read(tmp_path, content)
     assert str(error.value).startswith(f"{tmp_path}/sheet.csv{message}")
+
+
+def test_a_comma_before_three_digits_is_read_only_where_it_must_be_decimal(tmp_path):
+    assert read(tmp_path, "path;start\na.wav;1,200\n")[0]["start"] == 1.2
+    with pytest.raises(InputError, match=r"line 2: start '1,200' could have a decimal comma or a thousands"):
+        read(tmp_path, 'path,start\na.wav,"1,200"\n')

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import logging
+import os
 import sys
 import traceback
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+import farvox
 from farvox.allocator import keep_freed_memory
 from farvox.errors import InputError
 
@@ -32,6 +34,12 @@ def _forget_the_launcher() -> None:
     sys.path[:] = [entry for entry in sys.path if own.intersection(Path(entry).parents)]
 
 
+def _keep_compiled_code_by_digest() -> None:
+    """numba would reuse a compiled function after a change to another file that it draws on."""
+    cache = Path(farvox.__file__).with_name("__pycache__") / f"numba-{params.get('code')}"
+    os.environ["NUMBA_CACHE_DIR"] = str(cache)
+
+
 def _log_to_file_and_terminal() -> None:
     terminal = logging.StreamHandler()
     terminal.setFormatter(logging.Formatter(f"[{' '.join([_snakemake.rule, *wildcards])}] %(message)s"))
@@ -47,6 +55,7 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
 
 
 _forget_the_launcher()
+_keep_compiled_code_by_digest()
 _log_to_file_and_terminal()
 keep_freed_memory()
 sys.excepthook = _report

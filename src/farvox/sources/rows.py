@@ -53,6 +53,8 @@ def _channel(text: str, place: str) -> int:
 
 
 def _seconds(text: str, place: str) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise InputError(f"{place} '{text}' could have a decimal comma or a thousands separator")
     try:
         seconds = float(text.replace(",", "."))
     except ValueError:

@@ -29,6 +29,9 @@ def read(path: Path) -> Iterator[Row]:
                 cells = {column: text for column, text in zip(columns, texts, strict=False) if column}
                 if not cells.get("path"):
                     raise InputError(f"{place}: no path")
+                # Spreadsheets separate by semicolons where the comma is the decimal mark.
+                for column in cells.keys() & {"start", "end"} if delimiter == ";" else ():
+                    cells[column] = cells[column].replace(",", ".")
                 yield tidy(cells, folder, place)
         except csv.Error as error:
             raise InputError(f"{path}, line {header_line + reader.line_num}: {error}") from error
