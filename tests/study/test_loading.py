@@ -24,7 +24,7 @@ def demo_with(place, value):
     [
         ("backends.plda.lad", 3, "backends.plda: there is no setting 'lad'. Did you mean 'lda'"),
         ("systems.resnet.network.architecture", "resnt", "Did you mean 'resnet'"),
-        ("systems.resnet.frontend", "papre", "there is no front end 'papre'. Did you mean 'paper'"),
+        ("systems.resnet.frontend", "fbank", "there is no front end 'fbank'. Did you mean 'fbank_pitch'"),
         ("systems.resnet.training.crop", [400, 200], "must run from low to high"),
         ("sets.reverberated.from", "train", "depend on each other in a circle"),
         ("fusions.paper.streams", ["resnet.pdla"], "Did you mean 'resnet.plda'"),
