@@ -4,7 +4,8 @@ name: pocket-open
 title: The FFSVC 2020 systems on open data, in miniature
 description: >-
   Under four hours of LibriSpeech, re-recorded in simulated rooms with generated noise. Enrolment is a phone at
-  25 cm and the test is a four-channel array. The networks are far narrower than the published ones.
+  25 cm and the test is a four-channel array. The networks are far narrower than the published ones, and their
+  features are normalised in level only.
 
 corpora:
   librispeech: {root: ../shared/pocket/LibriSpeech, parts: [train-clean-100, test-clean]}
@@ -33,13 +34,17 @@ sets:
     rig: *rig
     shards: 1
 
+# As in pocket.yaml, whose dev lists chose this and the learning rate.
+frontends:
+  paper: {normalise: none}
+
 systems:
   etdnn:
     network: {width: 0.1875}
-    training: &training {steps: 700, crop: [75, 125], learning_rate: [0.003, 0.0003]}
+    training: &training {steps: 1000, crop: [75, 125], learning_rate: [0.002, 0.0002]}
   resnet: {network: {width: 0.25, embedding: 128}, training: *training}
-  tdresnet: {network: {width: 0.09375, embedding: 128}, training: *training}
-  tdresnet_g: {network: {width: 0.09375, embedding: 128}, training: *training}
+  tdresnet: {network: {width: 0.078125, embedding: 128}, training: *training}
+  tdresnet_g: {network: {width: 0.078125, embedding: 128}, training: *training}
 
 backends:
   plda: {lda: 64}
