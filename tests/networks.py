@@ -27,10 +27,11 @@ def network(name, width=1):
 def weathered(name, width=0.0625):
     """In evaluation mode, with batch norms that scale and shift, as trained ones do."""
     built = network(name, width)
-    for norm in built.modules():
+    for norm in built.frame_layers.modules():
         if isinstance(norm, torch.nn.BatchNorm2d):
             torch.nn.init.uniform_(norm.weight, 1, 2)
             torch.nn.init.uniform_(norm.bias, 0.2, 0.5)
+    built.standardise.running_mean += 0.5
     return built.eval()
 
 

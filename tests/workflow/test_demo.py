@@ -48,7 +48,8 @@ def test_the_report_says_that_the_voices_are_generated(folder):
 def test_the_papers_tables_and_figures_are_there(folder):
     for number in range(1, 8):
         assert table(folder, f"table{number}")
-    assert len({row["test_distance"] for row in table(folder, "table5")}) == 5
+    distances = {row["test_distance"] for row in table(folder, "table5")}
+    assert distances == {"0.25", "1", "-1.5", "3", "5", "(all)"}
     assert {"det", "training", "figure1", "figure2"} == {
         path.stem for path in (folder / "results/demo/figures").glob("*.pdf")
     }
@@ -68,7 +69,7 @@ def test_a_second_run_does_nothing(folder):
 
 def test_features_and_embeddings_can_be_asked_for_as_kaldi_archives(folder, monkeypatch):
     targets = [
-        "results/demo/features/paper/dev_phrases.scp",
+        "results/demo/features/fbank_pitch/dev_phrases.scp",
         "results/demo/embeddings/resnet/dev_phrases.scp",
     ]
     snakemake(folder, *targets)

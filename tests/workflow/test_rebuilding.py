@@ -105,7 +105,7 @@ def test_comments_and_touched_files_rebuild_nothing(project):
 
 
 def test_an_edited_function_rebuilds_only_its_dependants(project):
-    with project.edited("src/farvox/backend/scoring.py", "    return products\n", "    return +products\n"):
+    with project.edited("src/farvox/backend/scoring.py", "    return scores\n", "    return +scores\n"):
         assert project.stale() == {"scores/pairs/net.plda.txt", "scores/pairs/net.cosine.txt"}
 
 
