@@ -1,5 +1,6 @@
 """Runs the workflow as a user does, in the checkout's conda environments."""
 
+import csv
 import os
 import re
 import subprocess
@@ -25,3 +26,9 @@ def stale(folder, *arguments, root=ROOT):
     """The first output of each job that a run would start, without `results/<study>/`."""
     plan = snakemake(folder, *arguments, "--dry-run", root=root)
     return set(re.findall(r"^ +output: results/[^/]+/([^\s,]+)", plan, re.MULTILINE))
+
+
+def table(results, name):
+    """The rows of a table's CSV form, from a study's results folder."""
+    with (results / f"tables/{name}.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))

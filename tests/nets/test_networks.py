@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from farvox.nets.description import count_weights
 from networks import PUBLISHED, network, weathered
 
 
@@ -16,7 +17,7 @@ from networks import PUBLISHED, network, weathered
 def test_sizes_are_the_published_ones(name, weights, pooled):
     with torch.device("meta"):
         built = network(name)
-    assert built.count_weights() == pytest.approx(weights, rel=0.02)
+    assert count_weights(built) == pytest.approx(weights, rel=0.02)
     assert (built.pooling.outputs, built.outputs) == (pooled, 512)
 
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from farvox.nets.description import describe
+from farvox.nets.description import count_weights, describe
 from farvox.nets.network import Design, Network
 from farvox.reporting.formats.markdown import markdown
 from farvox.reporting.tables.architecture import architecture_table
@@ -33,7 +33,7 @@ def test_the_layers_add_up_to_the_published_network(design, context, millions):
     total = table_of(network).records[-1]
 
     assert total["context"] == context
-    assert total["weights"] == network.count_weights() == pytest.approx(millions * 1e6, rel=0.02)
+    assert total["weights"] == count_weights(network) == pytest.approx(millions * 1e6, rel=0.02)
 
 
 def test_like_blocks_share_a_row():

@@ -1,11 +1,9 @@
 """The demo study, from nothing to its report."""
 
-import csv
-
 import kaldiio
 import pytest
 
-from workflows import snakemake, stale
+from workflows import snakemake, stale, table
 
 
 @pytest.fixture(scope="module")
@@ -13,11 +11,6 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     snakemake(folder)
     return folder
-
-
-def table(folder, name):
-    with (folder / f"results/demo/tables/{name}.csv").open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
 
 
 def test_the_plan_shows_before_anything_has_run(tmp_path):
@@ -34,7 +27,7 @@ def test_a_single_score_file_needs_only_its_own_system(tmp_path):
 
 
 def test_every_system_is_well_below_chance(folder):
-    rows = table(folder, "results")
+    rows = table(folder / "results/demo", "results")
     assert len(rows) == 4 * (4 * 2 + 1)
     assert max(float(row["eer_percent"]) for row in rows) < 35
 
@@ -47,8 +40,8 @@ def test_the_report_says_that_the_voices_are_generated(folder):
 
 def test_the_papers_tables_and_figures_are_there(folder):
     for number in range(1, 8):
-        assert table(folder, f"table{number}")
-    distances = {row["test_distance"] for row in table(folder, "table5")}
+        assert table(folder / "results/demo", f"table{number}")
+    distances = {row["test_distance"] for row in table(folder / "results/demo", "table5")}
     assert distances == {"0.25", "1", "-1.5", "3", "5", "(all)"}
     assert {"det", "training", "figure1", "figure2"} == {
         path.stem for path in (folder / "results/demo/figures").glob("*.pdf")

@@ -1,6 +1,5 @@
 """config/ffsvc2020.yaml on a miniature of every corpus, from download to submission files and tables."""
 
-import csv
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,7 +9,7 @@ import yaml
 from farvox import tabular
 from farvox.data.trials import Trials
 from miniatures import CATALOGUE, FFSVC_SPEAKERS, MICROPHONES, SECONDS, build, serve
-from workflows import ROOT, snakemake, stale
+from workflows import ROOT, snakemake, stale, table
 
 PAPER = ROOT / "config/ffsvc2020.yaml"
 ARGUMENTS = ["--configfile", PAPER, "small.yaml"]
@@ -63,11 +62,6 @@ def lines(path):
     return [line.split() for line in path.read_text().splitlines()]
 
 
-def table(run, name):
-    with (run.results / f"tables/{name}.csv").open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
 def test_each_open_part_is_fetched_once_and_no_root_is_written_to(run):
     keys = [corpus["catalogue"] for corpus in STUDY["corpora"].values()]
     archives = [f"/{key}/{part['file']}" for key in keys for part in CATALOGUE[key].get("parts", {}).values()]
@@ -77,7 +71,8 @@ def test_each_open_part_is_fetched_once_and_no_root_is_written_to(run):
 
 def test_seven_corpora_train_and_four_have_a_reverberated_copy(run):
     sizes = {
-        row["label"]: (row["speakers"], row["utterances"], row["copies"]) for row in table(run, "table3")
+        row["label"]: (row["speakers"], row["utterances"], row["copies"])
+        for row in table(run.results, "table3")
     }
     assert sizes == {
         "LibriSpeech": ("14", "42", "42"),
@@ -134,14 +129,16 @@ def test_the_fusion_tells_anonymous_eval_speakers_apart(run):
 
 def test_the_fusion_beats_chance_on_every_dev_list(run):
     errors = {
-        row["trials"]: float(row["eer_percent"]) for row in table(run, "results") if row["system"] == "paper"
+        row["trials"]: float(row["eer_percent"])
+        for row in table(run.results, "results")
+        if row["system"] == "paper"
     }
     assert sorted(errors) == ["task1_dev", "task2_dev", "task3_dev"]
     assert max(errors.values()) < 40
 
 
 def test_published_figures_are_labelled_and_never_pass_for_ours(run):
-    rows = table(run, "table4")
+    rows = table(run.results, "table4")
     assert {row["source"] for row in rows if row["trials"].endswith("_eval")} == {"published"}
     assert sum(row["source"] == "measured" for row in rows) == 2 * 9
     shown = (run.results / "tables/table4.md").read_text().splitlines()
@@ -156,7 +153,7 @@ def test_the_breakdowns_share_out_all_of_task_one(run):
         "table7": (["enrol_speed", "test_speed"], 9),
     }
     for name, (columns, count) in conditions.items():
-        cells = [row for row in table(run, name) if all(row[column] != "(all)" for column in columns)]
+        cells = [row for row in table(run.results, name) if all(row[column] != "(all)" for column in columns)]
         assert len(cells) == count
         trials = sum(int(row["targets"]) + int(row["nontargets"]) for row in cells)
         assert trials == len(lines(run.made["trials"]["dev_task1"]))

@@ -48,6 +48,6 @@ use rule index_features as index_embeddings with:
         archives=lambda w: files.embedding_shards(w.system, [w.set], "ark"),
     output:
         scp="<results>/embeddings/{system}/{set}.scp",
-        entries=files.embeddings("{system}", "{set}"),
+        entries="<results>/embeddings/{system}/{set}.arrow",
     log:
         files.log("embeddings/{system}/{set}"),

@@ -26,13 +26,13 @@ def describe(network: Network) -> list[dict[str, Any]]:
                 "dilations": [convolution.dilation[-1] for convolution in convolutions],
                 "channels": [convolution.out_channels for convolution in convolutions],
                 "context": context,
-                "weights": sum(map(_weights, parts)),
+                "weights": sum(map(count_weights, parts)),
             }
         )
     entries.append(_pooling(network.pooling) | {"channels": [network.embedding.in_features]})
     for linear in [network.embedding, *(part for part in network.top if isinstance(part, nn.Linear))]:
         part = "embedding" if linear is network.embedding else "segment"
-        entries.append({"part": part, "channels": [linear.out_features], "weights": _weights(linear)})
+        entries.append({"part": part, "channels": [linear.out_features], "weights": count_weights(linear)})
     return entries
 
 
@@ -49,9 +49,9 @@ def _pooling(pooling: nn.Module) -> dict[str, Any]:
         return {"part": "statistics", "weights": 0}
     clusters = len(pooling.centres)
     ghosts = pooling.assignment.out_features - clusters
-    return {"part": "ghostvlad", "clusters": clusters, "ghosts": ghosts, "weights": _weights(pooling)}
+    return {"part": "ghostvlad", "clusters": clusters, "ghosts": ghosts, "weights": count_weights(pooling)}
 
 
-def _weights(module: nn.Module) -> int:
+def count_weights(module: nn.Module) -> int:
     """Without biases and batch norm."""
     return sum(weights.numel() for weights in module.parameters() if weights.ndim > 1)

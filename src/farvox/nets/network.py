@@ -55,10 +55,6 @@ class Network(nn.Module):
         frames = self.frame_layers(frames, None if mask is None else _as_image(mask))
         return self.embedding(self.pooling(frames.permute(0, 2, 3, 1).squeeze(1), mask))
 
-    def count_weights(self) -> int:
-        """Without biases and batch norm."""
-        return sum(weights.numel() for weights in self.parameters() if weights.ndim > 1)
-
 
 def _as_image(frames: Tensor) -> Tensor:
     return frames[:, None].permute(0, 3, 1, 2)

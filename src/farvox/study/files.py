@@ -96,9 +96,6 @@ class Files:
             "start": self.start(system),
         }
 
-    def embeddings(self, system: str, name: str) -> str:
-        return f"{self.results}/embeddings/{system}/{name}.arrow"
-
     def embedding_shards(self, system: str, names: Iterable[str], suffix: str) -> list[str]:
         frontend = self.study.systems[system].get("frontend")
         imported = frontend is None or "archives" in self.study.frontends[frontend]
