@@ -42,10 +42,13 @@ wildcard_constraints:
 
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/augment.smk"
+include: "workflow/rules/join.smk"
 include: "workflow/rules/trials.smk"
 include: "workflow/rules/features.smk"
+include: "workflow/rules/pretrained.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/embed.smk"
+include: "workflow/rules/cluster.smk"
 include: "workflow/rules/backend.smk"
 include: "workflow/rules/fusion.smk"
 include: "workflow/rules/submission.smk"

@@ -15,3 +15,4 @@ dependencies:
   - pip:
       - av==17.0.0
       - kaldiio==2.18.1
+      - huggingface_hub==2.9.0

@@ -30,3 +30,5 @@ dependencies:
       - import-linter==2.18
       - llreval==0.0.3
       - lhotse==1.33.0
+      - speechbrain==1.1.2
+      - huggingface_hub==2.9.0

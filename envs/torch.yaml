@@ -10,6 +10,7 @@ dependencies:
   - pysoundfile=0.14.0
   - soxr-python=1.1.0
   - safetensors=0.8.0
+  - pyyaml=6.0.*
   - pip=26.2.1
   - pip:
       - av==17.0.0

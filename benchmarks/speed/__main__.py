@@ -5,7 +5,7 @@ import importlib
 import tempfile
 from pathlib import Path
 
-NAMES = ("features", "fbank", "reverberation", "backend", "sparse", "fusion")
+NAMES = ("features", "fbank", "reverberation", "backend", "sparse", "fusion", "extraction", "training")
 
 parser = argparse.ArgumentParser(prog="./run bench")
 parser.add_argument("names", nargs="*", choices=NAMES, help="all of them by default")

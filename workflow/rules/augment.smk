@@ -1,10 +1,13 @@
+from farvox.study.data import RENDERED
+
+
 use rule select_set as select_sources with:
     output:
         "<results>/data/{set}/sources.arrow",
     log:
         files.log("data/{set}/sources"),
     wildcard_constraints:
-        set=one_of(data.of_kind("augment", "rig")),
+        set=one_of(data.of_kind(*RENDERED)),
 
 
 rule augment:
@@ -64,7 +67,7 @@ rule join_copies:
     log:
         files.log("data/{set}"),
     wildcard_constraints:
-        set=one_of(data.of_kind("augment", "rig")),
+        set=one_of(data.of_kind(*RENDERED)),
     conda:
         "../../envs/data.yaml"
     params:

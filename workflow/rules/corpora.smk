@@ -110,6 +110,7 @@ rule select_set:
         "../../envs/data.yaml"
     params:
         where=lambda w: in_order(data[w.set]["where"]),
+        drops_labels=lambda w: data.drops_labels(w.set),
         code=lambda w: digests.code("select_set"),
     script:
         "../scripts/select_set.py"

@@ -43,7 +43,8 @@ rule generate_trials:
 rule check:
     """Refuses speakers of trials in training data. Training waits for it, but is not made stale by it."""
     input:
-        sets=files.tables(study.learned_sets),
+        sets=files.tables(study.checked_sets),
+        corpora=files.tables(sorted(set().union(*study.checked_sets.values()))),
         members=[files.trials(trials)[1] for trials in study.trials],
     output:
         touch(files.check),
@@ -52,6 +53,7 @@ rule check:
     conda:
         "../../envs/data.yaml"
     params:
+        labels=study.checked_sets,
         code=lambda w: digests.code("check"),
     script:
         "../scripts/check.py"

@@ -1,5 +1,9 @@
-from job import inputs, tables_by_name
+from job import inputs, params, tables_by_name
 
-from farvox.data.leaks import refuse_leaks
+from farvox.data.leaks import refuse_leaks, revealed
 
-refuse_leaks(tables_by_name(inputs.sets), tables_by_name(inputs.members))
+sets, corpora = tables_by_name(inputs.sets), tables_by_name(inputs.corpora)
+for name, holders in params.labels.items():
+    if holders:
+        sets[name] = revealed(sets[name], [corpora[holder] for holder in holders])
+refuse_leaks(sets, tables_by_name(inputs.members))

@@ -18,6 +18,7 @@ from farvox.errors import InputError
 _snakemake = sys.modules["__main__"].snakemake
 inputs, outputs, params = _snakemake.input, _snakemake.output, _snakemake.params
 wildcards, threads = _snakemake.wildcards, _snakemake.threads
+gpus = _snakemake.resources.get("gpu", 0)
 _log = logging.getLogger("farvox")
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from farvox import tabular
+from farvox.data.recordings import speaker_column, with_speakers
 from farvox.errors import InputError, listed
 from farvox.sources.text import open_text
 
@@ -36,6 +37,8 @@ class Aliases:
 
     def apply(self, recordings: pa.Table) -> pa.Table:
         """A training set without the excluded speakers, and with one name for each other person."""
+        if "speaker" not in recordings.column_names:
+            return recordings
         numbers, distinct = tabular.codes(recordings["speaker"])
         speakers, excluded = distinct.to_pylist(), set(self.excluded)
         kept = np.array([speaker not in excluded for speaker in speakers], bool)[numbers]
@@ -45,12 +48,11 @@ class Aliases:
             message = "Aliases leave %d speakers (%d recordings) out of training: %s"
             log.info(message, len(dropped), (~kept).sum(), listed(dropped))
         renamed = pa.array([self.canonical.get(speaker, speaker) for speaker in speakers], pa.string())
-        position = recordings.column_names.index("speaker")
-        return recordings.set_column(position, "speaker", renamed.take(numbers)).filter(kept)
+        return with_speakers(recordings, renamed.take(numbers)).filter(kept)
 
 
 def speakers_in(tables: Iterable[pa.Table]) -> set[str]:
-    return {name for table in tables for name in table["speaker"].unique().drop_null().to_pylist()}
+    return {name for table in tables for name in speaker_column(table).unique().drop_null().to_pylist()}
 
 
 def resolve_aliases(path: Path, known_speakers: Iterable[str], trial_speakers: Iterable[str]) -> Aliases:

@@ -1,11 +1,19 @@
 """Keeps the speakers of trials out of everything that is trained or fitted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from farvox import tabular
 from farvox.errors import InputError, listed
+
+
+def revealed(recordings: pa.Table, corpora: Sequence[pa.Table]) -> pa.Table:
+    """The corpora's rows that a set was made from: hiding a trial speaker's name does not hide the leak."""
+    originals = tabular.concatenate(corpora)
+    known, wanted = (pc.coalesce(rows["_source"], rows["_origin"]) for rows in (originals, recordings))
+    return originals.filter(pc.is_in(known, value_set=wanted))
 
 
 def refuse_leaks(training: Mapping[str, pa.Table], evaluation: Mapping[str, pa.Table]) -> None:

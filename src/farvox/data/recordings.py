@@ -55,7 +55,7 @@ def checked(recordings: pa.Table, place: str) -> pa.Table:
     groups, names = tabular.codes(recordings["group"])
     if len(names) == len(recordings):
         return recordings
-    speakers = tabular.codes(recordings["speaker"])[0]
+    speakers = tabular.codes(speaker_column(recordings))[0]
     mixed = speakers != speakers[tabular.first_rows(recordings["group"])][groups]
     if mixed.any():
         found = listed(pc.unique(recordings["group"].filter(mixed)))
@@ -77,8 +77,23 @@ def shard(recordings: pa.Table, number: int, count: int) -> pa.Table:
     return recordings.slice(first, end - first)
 
 
+def speaker_column(recordings: pa.Table) -> pa.ChunkedArray:
+    """Empty where the labels are hidden, and the table has no such column."""
+    if "speaker" in recordings.column_names:
+        return recordings["speaker"]
+    return pa.chunked_array([pa.nulls(len(recordings), pa.string())])
+
+
+def without_speakers(recordings: pa.Table) -> pa.Table:
+    return recordings.select([name for name in recordings.column_names if name != "speaker"])
+
+
+def with_speakers(recordings: pa.Table, speakers: pa.Array | pa.ChunkedArray) -> pa.Table:
+    return without_speakers(recordings).add_column(list(COLUMNS).index("speaker"), "speaker", speakers)
+
+
 def speakers_of(recordings: pa.Table, ids: pa.ChunkedArray, purpose: str) -> pa.ChunkedArray:
-    speakers = recordings["speaker"].take(tabular.positions(ids, recordings["id"]))
+    speakers = speaker_column(recordings).take(tabular.positions(ids, recordings["id"]))
     if speakers.null_count:
         unlabelled = listed(ids.filter(pc.is_null(speakers)))
         raise InputError(f"{purpose} needs speakers, but these recordings have none: {unlabelled}")

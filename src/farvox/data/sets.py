@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from farvox import tabular
-from farvox.data.recordings import LOCATION, checked
+from farvox.data.recordings import LOCATION, checked, speaker_column
 from farvox.errors import InputError, suggestion
 
 
@@ -59,7 +59,7 @@ def _accepts(condition: Any, values: list[str], place: str) -> np.ndarray:
 def _without_repeats(recordings: pa.Table) -> pa.Table:
     first = tabular.first_rows(recordings["id"])[tabular.codes(recordings["id"])[0]]
     repeat = first != np.arange(len(recordings))
-    for name in (*LOCATION, "speaker") if repeat.any() else ():
-        values = tabular.codes(recordings[name])[0]
+    for cells in [*recordings.select(LOCATION).columns, speaker_column(recordings)] if repeat.any() else ():
+        values = tabular.codes(cells)[0]
         repeat &= values == values[first]
     return recordings.filter(~repeat)

@@ -21,6 +21,7 @@ class Design:
     clusters: int
     ghosts: int
     embedding: int | None
+    segment_layers: int | None
 
 
 class Network(nn.Module):
@@ -40,9 +41,12 @@ class Network(nn.Module):
         )
         self.embedding = nn.Linear(self.pooling.outputs, size)
         # Between the embedding and a classifier, so used in training only.
-        self.top = nn.Sequential(nn.ReLU(), nn.BatchNorm1d(size))
-        for _ in range(architecture.SEGMENT_LAYERS - 1):
-            self.top.extend([nn.Linear(size, size), nn.ReLU(), nn.BatchNorm1d(size)])
+        self.top = nn.Sequential()
+        depth = architecture.SEGMENT_LAYERS if design.segment_layers is None else design.segment_layers
+        for layer in range(depth):
+            if layer:
+                self.top.append(nn.Linear(size, size))
+            self.top.extend([nn.ReLU(), nn.BatchNorm1d(size)])
         self.frame_layers.to(memory_format=torch.channels_last)
 
     def forward(self, features: Tensor, lengths: Tensor | None = None) -> Tensor:

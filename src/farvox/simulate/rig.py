@@ -57,7 +57,7 @@ def render(
 
 def room_number(row: Row, visit: str, rig: Rig, name: str, seed: int) -> int:
     """Drawn anew for each visit: across visits, one speaker repeats a room just as often as two share one."""
-    return seeds.number(seed, "room", name, row["speaker"] or row["group"], visit) % rig.rooms
+    return seeds.number(seed, "room", name, row.get("speaker") or row["group"], visit) % rig.rooms
 
 
 def _check(rig: Rig, name: str) -> None:

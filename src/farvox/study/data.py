@@ -11,6 +11,8 @@ from farvox.sources.kinds import READERS
 from farvox.study.catalogue import CatalogueCorpus
 
 GENERATED = ("voices", "rooms", "noises")
+RENDERED = ("augment", "rig")
+DERIVED = (*RENDERED, "cluster")
 RECORDINGS_PER_SHARD = 10_000
 MOST_SHARDS = 64
 
@@ -34,7 +36,7 @@ class Data:
     def kind(self, name: str) -> str:
         if name in self.corpora:
             return next(kind for kind in (*READERS, *GENERATED, "catalogue") if kind in self[name])
-        return next((kind for kind in ("augment", "rig") if self[name].get(kind) is not None), "selection")
+        return next((kind for kind in DERIVED if self[name].get(kind) is not None), "selection")
 
     def of_kind(self, *kinds: str) -> list[str]:
         return [name for name in self.names if self.kind(name) in kinds]
@@ -60,13 +62,23 @@ class Data:
         """The given sets, and all that they are drawn from."""
         return {found for name in names for found in (name, *self.ancestors(self.parents(name)))}
 
+    def drops_labels(self, name: str) -> bool:
+        return "labels" in self[name] or self.kind(name) == "cluster"
+
+    def clustering_systems(self, names: Iterable[str]) -> list[str]:
+        """The systems that must be trained before these sets exist."""
+        return sorted(
+            self[name]["cluster"]["system"] for name in self.ancestors(names) if "cluster" in self[name]
+        )
+
     def stored(self, name: str) -> list[str]:
         """The sets whose archives hold this set's features and embeddings.
 
-        A selection from other sets shares theirs. Any other set has its own.
+        A selection from other sets shares theirs, and so does a clustered set. Any other set has its own.
         """
-        parents = self.parents(name)
-        if self.kind(name) != "selection" or any(parent in self.corpora for parent in parents):
+        kind, parents = self.kind(name), self.parents(name)
+        is_selection = kind == "selection" and not any(parent in self.corpora for parent in parents)
+        if not is_selection and kind != "cluster":
             return [name]
         return list(dict.fromkeys(found for parent in parents for found in self.stored(parent)))
 

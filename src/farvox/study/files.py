@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from farvox.study.data import RENDERED
 from farvox.study.plan import Study
 
 
@@ -47,7 +48,7 @@ class Files:
             kind = data.kind(name)
             if kind in ("voices", "rooms", "noises"):
                 files.append(f"{self.results}/data/{name}.wav")
-            elif kind in ("augment", "rig"):
+            elif kind in RENDERED:
                 files += self.rendered_shards(name, "wav")
             elif kind == "catalogue":
                 files += map(self.receipt, data.catalogued(name).downloads)

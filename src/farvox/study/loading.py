@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from farvox.errors import InputError
-from farvox.study import references
 from farvox.study.plan import Study
+from farvox.study.references import data, scores, systems
 from farvox.study.report_references import report_faults
 from farvox.study.schema import validated
 
@@ -17,6 +17,7 @@ def load(config: Mapping[str, Any], files: Sequence[str | Path]) -> Study:
     place = ", ".join(map(str, files))
     name = re.sub(r"[^A-Za-z0-9_-]", "_", Path(files[0]).stem)
     study = Study(validated({"name": name, **config}, place))
-    if faults := list(references.faults(study)) or list(report_faults(study)):
+    faults = [fault for section in (data, systems, scores) for fault in section.faults(study)]
+    if faults := faults or list(report_faults(study)) or list(systems.label_faults(study)):
         raise InputError("\n  ".join([f"{place}:", *faults]))
     return study

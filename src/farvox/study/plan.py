@@ -91,6 +91,25 @@ class Study:
         return sorted({*trained, *fitted})
 
     @cached_property
+    def checked_sets(self) -> dict[str, list[str]]:
+        """For each set that is checked for leaks, the corpora that hold any labels that it has dropped.
+
+        A clustered set exists only after training, so what it is drawn from is checked in its place.
+        """
+        data, checked = self.data, {}
+        waiting = list(self.learned_sets)
+        while waiting:
+            name = waiting.pop()
+            if not data.clustering_systems([name]):
+                lineage = data.ancestors([name])
+                checked[name] = (
+                    sorted(lineage & set(data.corpora)) if any(map(data.drops_labels, lineage)) else []
+                )
+            else:
+                waiting += data.parents(name)
+        return dict(sorted(checked.items()))
+
+    @cached_property
     def tested_sets(self) -> list[str]:
         return sorted({name for trials in self.trials for name in self.data.trial_sets(trials)})
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from farvox.errors import InputError
 from farvox.study.plan import Study
-from farvox.study.references import unknown
+from farvox.study.references.messages import unknown
 from farvox.study.report_entries import Entries, Entry, trained_systems
 from farvox.study.report_published import read_published
 

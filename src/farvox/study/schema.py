@@ -27,7 +27,7 @@ def validated(config: Mapping[str, Any], place: str) -> dict[str, Any]:
 
 def defaults(kind: str, **settings: Any) -> dict[str, Any]:
     """One entry, such as a `frontend`, with every setting that is not given at its default."""
-    return _filled(settings, _expanded({"$ref": f"#/$defs/{kind}"}))
+    return _filled(settings, _expanded(_file(f"{kind}.yaml")))
 
 
 @cache
@@ -74,6 +74,8 @@ def _filled(value: Any, schema: Mapping[str, Any]) -> Any:
     for key, part in known.items():
         if "default" in part:
             given.setdefault(key, copy.deepcopy(part["default"]))
+    for key, kinds in schema.get("settingsBy", {}).items():
+        given = kinds.get(str(given[key]), {}) | given
     return {key: _filled(item, known.get(key, others)) for key, item in given.items()}
 
 
@@ -100,9 +102,18 @@ def _ascending(
         yield jsonschema.ValidationError(f"{value} must run from low to high")
 
 
+def _settings_by(
+    _validator: Any, choices: Mapping[str, Any], value: Any, _schema: Any
+) -> Iterator[jsonschema.ValidationError]:
+    for key, kinds in choices.items() if isinstance(value, dict) else ():
+        if (kind := str(value[key])) in kinds:
+            for name in value.keys() & set().union(*kinds.values()) - kinds[kind].keys():
+                yield jsonschema.ValidationError(f"the {key} '{kind}' takes no {name}")
+
+
 _Validator = jsonschema.validators.extend(
     jsonschema.Draft202012Validator,
-    {"exactlyOne": _choice(1), "atMostOne": _choice(0), "ascending": _ascending},
+    {"exactlyOne": _choice(1), "atMostOne": _choice(0), "ascending": _ascending, "settingsBy": _settings_by},
 )
 
 

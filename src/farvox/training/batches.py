@@ -10,39 +10,47 @@ import torch
 from torch.utils.data import Dataset
 
 from farvox import seeds
-from farvox.training.crops import CropSource, StoredCrops
+from farvox.training.crops import CropSource, StoredCrops, place
 from farvox.training.examples import Examples
 from farvox.training.schedule import Schedule
 
-# Features and speaker numbers.
+# Features as utterances x segments x time x values, and the utterances' labels.
 Batch = tuple[torch.Tensor, torch.Tensor]
 
 
 class Feed:
     """The batches of one objective. An epoch takes about one crop for each crop's length of speech."""
 
-    def __init__(self, examples: Examples, source: CropSource, schedule: Schedule, seed: int) -> None:
+    def __init__(
+        self,
+        examples: Examples,
+        source: CropSource,
+        schedule: Schedule,
+        seed: int,
+        size: int | None = None,
+        segments: int = 1,
+    ) -> None:
         self.examples, self._source, self._schedule, self._seed = examples, source, schedule, seed
-        crops = np.maximum(1, np.round(examples.entries.frames / schedule.crop_lengths.mean())).astype(int)
+        self.size, self._segments = size or schedule.batch, segments
+        frames_per_draw = segments * schedule.crop_lengths.mean()
+        crops = np.maximum(1, np.round(examples.entries.frames / frames_per_draw)).astype(int)
         self._slots = np.arange(len(crops), dtype=np.int32).repeat(np.where(examples.is_held_out, 0, crops))
         self._epoch, self._order = -1, self._slots
 
     @property
-    def crops_per_epoch(self) -> int:
-        return len(self._slots)
+    def steps_per_epoch(self) -> float:
+        return len(self._slots) / self.size
 
     def batch(self, step: int, length: int) -> Batch:
-        size = self._schedule.batch
-        entries = [self._entry(position) for position in range(step * size, (step + 1) * size)]
+        entries = [self._entry(position) for position in range(step * self.size, (step + 1) * self.size)]
         return self._crop(self._source, entries, length, seeds.generator(self._seed, "crops", step))
 
-    def held_out_batches(self) -> Iterator[Batch]:
-        """The same clean crops every time."""
-        entries, size = np.flatnonzero(self.examples.is_held_out).tolist(), self._schedule.batch
-        source, rng = StoredCrops(self.examples.entries), seeds.generator(self._seed, "held out")
+    def clean_batches(self, entries: np.ndarray) -> Iterator[Batch]:
+        """The same crops of these entries every time, without augmentation."""
+        source, rng = StoredCrops(self.examples.entries), seeds.generator(self._seed, "clean")
         length = int(np.median(self._schedule.crop_lengths))
-        for first in range(0, len(entries), size):
-            yield self._crop(source, entries[first : first + size], length, rng)
+        for first in range(0, len(entries), self.size):
+            yield self._crop(source, entries[first : first + self.size].tolist(), length, rng)
 
     def _entry(self, position: int) -> int:
         epoch, slot = divmod(position, len(self._slots))
@@ -52,8 +60,12 @@ class Feed:
         return int(self._order[slot])
 
     def _crop(self, source: CropSource, entries: list[int], length: int, rng: np.random.Generator) -> Batch:
-        features = np.stack([source(entry, length, rng) for entry in entries])
-        return torch.from_numpy(features), torch.from_numpy(self.examples.speakers[entries])
+        frames = self.examples.entries.frames
+        features = [
+            [source(entry, first, length, rng) for first in place(frames[entry], length, self._segments, rng)]
+            for entry in entries
+        ]
+        return torch.from_numpy(np.array(features)), torch.from_numpy(self.examples.labels[entries])
 
 
 class Steps(Dataset):

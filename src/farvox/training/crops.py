@@ -12,16 +12,16 @@ from farvox.augment.augmenter import Augmenter
 from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT
 from farvox.features.frontend import Frontend
 
-# From an entry's number and a length to that many frames. A shorter utterance is repeated.
-CropSource = Callable[[int, int, np.random.Generator], np.ndarray]
+# From an entry's number, a first frame and a length to that many frames. A shorter utterance is repeated.
+CropSource = Callable[[int, int, int, np.random.Generator], np.ndarray]
 
 
 @dataclass(frozen=True)
 class StoredCrops:
     entries: Entries
 
-    def __call__(self, entry: int, length: int, rng: np.random.Generator) -> np.ndarray:
-        first, count = _place(self.entries.frames[entry], length, rng)
+    def __call__(self, entry: int, first: int, length: int, rng: np.random.Generator) -> np.ndarray:
+        count = min(self.entries.frames[entry], length)
         return _repeat(self.entries.matrix(entry, first, count), length, rng)
 
 
@@ -36,11 +36,11 @@ class WaveformCrops:
         self._rows = rows.append_column("path", sources["path"]).append_column("start", sources["start"])
         self._frontend, self._augmenter = frontend, augmenter
 
-    def __call__(self, entry: int, length: int, rng: np.random.Generator) -> np.ndarray:
+    def __call__(self, entry: int, first: int, length: int, rng: np.random.Generator) -> np.ndarray:
         (row,) = self._rows.slice(entry, 1).to_pylist()
         (frames,) = np.fromfile(row["vad_archive"], "<i4", 1, offset=row["vad_offset"] + VECTOR_HEADER - 4)
         voiced = np.fromfile(row["vad_archive"], "<f4", frames, offset=row["vad_offset"] + VECTOR_HEADER) > 0
-        first, count = _place(int(voiced.sum()), length, rng)
+        count = min(int(voiced.sum()), length)
         begin, last = np.flatnonzero(voiced)[[first, first + count - 1]]
 
         start = (row["start"] or 0) + begin * FRAME_SHIFT / audio.RATE
@@ -51,9 +51,16 @@ class WaveformCrops:
         return _repeat(self._frontend.analyse([samples], keep=voiced[begin : last + 1]).features, length, rng)
 
 
-def _place(available: int, length: int, rng: np.random.Generator) -> tuple[int, int]:
-    count = min(available, length)
-    return int(rng.integers(available - count + 1)), count
+def place(available: int, length: int, segments: int, rng: np.random.Generator) -> list[int]:
+    """The first frames of an utterance's segments. They overlap only as far as they must."""
+    spare = available - segments * length
+    if segments == 1:
+        return [int(rng.integers(max(spare, 0) + 1))]
+    if spare >= 0:
+        firsts = np.sort(rng.integers(spare + 1, size=segments)) + length * np.arange(segments)
+    else:
+        firsts = np.linspace(0, max(available - length, 0), segments).astype(int)
+    return rng.permutation(firsts).tolist()
 
 
 def _repeat(frames: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarray:

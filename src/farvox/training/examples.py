@@ -1,4 +1,4 @@
-"""A training set's usable entries, their speakers, and which of them are held out."""
+"""A training set's usable entries, their labels, and which of them are held out."""
 
 import hashlib
 import logging
@@ -22,33 +22,36 @@ MOST_HELD_OUT = 1000
 @dataclass(frozen=True)
 class Examples:
     entries: Entries
-    speakers: np.ndarray  # each entry's place in `speaker_names`
+    labels: np.ndarray  # each entry's place in `speaker_names`; without speakers, its original utterance
     speaker_names: list[str]
     is_held_out: np.ndarray
 
     @classmethod
-    def of(cls, name: str, recordings: pa.Table, features: pa.Table, held_out: float, seed: int) -> Self:
+    def of(
+        cls, name: str, recordings: pa.Table, features: pa.Table, held_out: float, seed: int, by_speaker: bool
+    ) -> Self:
         """Holds out a share of the original utterances with all their channels and copies."""
         entries = Entries(features)
         if len(entries) < len(features):
             log.warning("Set '%s': left out %d unusable recordings", name, len(features) - len(entries))
         ids = entries.table["id"]
-        labels = speakers_of(recordings, ids, f"Training on set '{name}'")
-        names = pc.unique(labels).sort()
-        if len(names) < 2:
-            raise InputError(f"Training on set '{name}' needs at least two speakers")
-        speakers = tabular.positions(labels, names).astype(np.int64)
+        origins, _ = tabular.codes(recordings["_origin"].take(tabular.positions(ids, recordings["id"])))
+        labels, names = origins, []
+        if by_speaker:
+            speakers = speakers_of(recordings, ids, f"Training a classifier on set '{name}'")
+            distinct = pc.unique(speakers).sort()
+            labels, names = tabular.positions(speakers, distinct), distinct.to_pylist()
+        if not labels.any():
+            wanted = "speakers" if by_speaker else "utterances"
+            raise InputError(f"Training on set '{name}' needs at least two {wanted}")
 
-        origins, distinct = tabular.codes(
-            recordings["_origin"].take(tabular.positions(ids, recordings["id"]))
-        )
         # Every speaker keeps an utterance to train on.
-        spare = np.setdiff1d(origins, origins[np.unique(speakers, return_index=True)[1]])
-        count = min(round(held_out * len(distinct)), MOST_HELD_OUT)
-        chosen = seeds.generator(seed, "validation").permutation(spare)[:count]
-        return cls(entries, speakers, names.to_pylist(), np.isin(origins, chosen))
+        kept = origins[np.unique(labels, return_index=True)[1]] if by_speaker else [0, 1]
+        count = min(round(held_out * (origins.max() + 1)), MOST_HELD_OUT)
+        chosen = seeds.generator(seed, "validation").permutation(np.setdiff1d(origins, kept))[:count]
+        return cls(entries, labels.astype(np.int64), names, np.isin(origins, chosen))
 
     def digest(self) -> str:
         """Of the content, wherever it lies and however it is sharded."""
-        parts = (self.entries.table["checksum"].to_numpy(), self.speakers, self.is_held_out)
+        parts = (self.entries.table["checksum"].to_numpy(), self.labels, self.is_held_out)
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]

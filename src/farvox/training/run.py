@@ -18,10 +18,12 @@ from farvox.nets.model import Model
 from farvox.nets.network import Design, Network
 from farvox.training.batches import Feed
 from farvox.training.checkpoints import run_folder
+from farvox.training.classification import AmSoftmax
 from farvox.training.crops import CropSource, StoredCrops, WaveformCrops
 from farvox.training.examples import Examples
-from farvox.training.losses import build_loss
+from farvox.training.losses import build_loss, needs_speakers, segments_of
 from farvox.training.schedule import Schedule
+from farvox.training.speaker_means import speaker_means
 from farvox.training.trainer import Learner, train
 
 log = logging.getLogger(__name__)
@@ -53,7 +55,10 @@ def train_system(
     schedule, objectives = Schedule(**system["training"]), system["objectives"]
     names = [objective["set"] for objective in objectives]
     examples = [
-        Examples.of(name, recordings[name], features[name], schedule.validation, seed) for name in names
+        Examples.of(
+            name, recordings[name], features[name], schedule.validation, seed, needs_speakers(objective)
+        )
+        for name, objective in zip(names, objectives, strict=True)
     ]
     identity = {
         "seed": seed,
@@ -73,20 +78,31 @@ def train_system(
 
     torch.manual_seed(seeds.number(seed, "weights"))
     model = _first_model(system, examples, start)
+    feeds = [
+        Feed(
+            found,
+            _source(objective, found, recordings, model),
+            schedule,
+            seeds.number(seed, place),
+            objective["batch"],
+            segments_of(objective),
+        )
+        for place, (objective, found) in enumerate(zip(objectives, examples, strict=True))
+    ]
     losses, classifiers = [], {}
-    for objective, found in zip(objectives, examples, strict=True):
-        losses.append(build_loss(objective, model.network.outputs, len(found.speaker_names)))
-        key = f"{objective['loss']}-{_digest(str(found.speaker_names).encode())}"
-        if key in model.classifiers:
-            losses[-1].load_state_dict(model.classifiers[key])
-        classifiers[key] = losses[-1]
+    for objective, feed in zip(objectives, feeds, strict=True):
+        speakers = feed.examples.speaker_names
+        losses.append(loss := build_loss(objective, model.network.outputs, len(speakers)))
+        if needs_speakers(objective):
+            key = f"{objective['loss']}-{_digest(str(speakers).encode())}"
+            if key in model.classifiers:
+                loss.load_state_dict(model.classifiers[key])
+            elif start and isinstance(loss, AmSoftmax):
+                loss.point_at(speaker_means(model.network, feed, seed))
+            classifiers[key] = loss
 
     history = []
     if objectives:
-        feeds = [
-            Feed(found, _source(objective, found, recordings, model), schedule, seeds.number(seed, place))
-            for place, (objective, found) in enumerate(zip(objectives, examples, strict=True))
-        ]
         learner = Learner(model.network, losses, [objective["weight"] for objective in objectives])
         history = train(learner, feeds, schedule, seed, folder / CHECKPOINT, workers)
 

@@ -28,8 +28,8 @@ class Schedule:
     def crop_length(self, step: int, seed: int) -> int:
         return int(seeds.generator(seed, "crop length", step).choice(self.crop_lengths))
 
-    def total_steps(self, crops_per_epoch: int) -> int:
-        return self.steps or max(1, round(self.epochs * crops_per_epoch / self.batch))
+    def total_steps(self, steps_per_epoch: float) -> int:
+        return self.steps or max(1, round(self.epochs * steps_per_epoch))
 
     def rate(self, step: int, total: int) -> float:
         first, last = self.learning_rate

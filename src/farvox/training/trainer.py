@@ -33,11 +33,26 @@ class Learner(nn.Module):
 
     def forward(self, batches: Sequence[Batch]) -> tuple[Tensor, Tensor]:
         """The total loss, and the first objective's accuracy."""
-        features, speakers = zip(*batches, strict=True)
-        hidden = self.network.top(self.network(torch.cat(features))).split([len(part) for part in speakers])
-        results = [loss(*inputs) for loss, *inputs in zip(self.losses, hidden, speakers, strict=True)]
-        total = sum(weight * loss for weight, (loss, _) in zip(self.weights, results, strict=True))
-        return total, results[0][1]
+        results = self.results(batches)
+        weighted = [weight * loss for weight, (loss, _) in zip(self.weights, results, strict=True)]
+        return torch.stack(weighted).sum(), results[0][1]
+
+    def results(self, batches: Sequence[Batch]) -> list[tuple[Tensor, Tensor]]:
+        """Loss and accuracy of as many objectives as there are batches. They share the batch norms."""
+        crops = [features.flatten(0, 1) for features, _ in batches]
+        sizes = [len(part) for part in crops]
+        embeddings = self.network(torch.cat(crops))
+        hidden = self.network.top(embeddings)
+        results = []
+        for loss, (features, labels), embedded, topped in zip(
+            self.losses, batches, embeddings.split(sizes), hidden.split(sizes), strict=False
+        ):
+            # A classifier reads the segment layers. Segments are compared where trials are: as embeddings.
+            is_classifier = features.shape[1] == 1
+            results.append(
+                loss(topped if is_classifier else embedded.unflatten(0, features.shape[:2]), labels)
+            )
+        return results
 
 
 @dataclass
@@ -55,7 +70,7 @@ def train(
 ) -> list[dict[str, float | None]]:
     """Train in place, from `checkpoint` if it exists; return the history."""
     optimiser = torch.optim.AdamW(learner.parameters(), weight_decay=schedule.weight_decay, fused=True)
-    total = schedule.total_steps(feeds[0].crops_per_epoch)
+    total = schedule.total_steps(feeds[0].steps_per_epoch)
     progress = Progress()
     if checkpoint.exists():
         progress = Progress(**checkpoints.restore(checkpoint, learner, optimiser))
@@ -89,7 +104,7 @@ def train(
         if progress.step in validations:
             row = {
                 "step": progress.step,
-                "epoch": progress.step * schedule.batch / feeds[0].crops_per_epoch,
+                "epoch": progress.step / feeds[0].steps_per_epoch,
                 "learning_rate": rate,
                 "loss": progress.loss / progress.steps,
                 "accuracy": progress.accuracy / progress.steps,
@@ -112,10 +127,10 @@ def _validate(learner: Learner, feed: Feed) -> dict[str, float | None]:
     """The first objective, on its held-out utterances."""
     learner.eval()
     sums, count = torch.zeros(2), 0
-    for features, speakers in feed.held_out_batches():
-        results = learner.losses[0](learner.network.top(learner.network(features)), speakers)
-        sums += len(speakers) * torch.stack(results)
-        count += len(speakers)
+    for features, labels in feed.clean_batches(feed.examples.is_held_out.nonzero()[0]):
+        (results,) = learner.results([(features, labels)])
+        sums += len(labels) * torch.stack(results)
+        count += len(labels)
     learner.train()
     loss, accuracy = (sums / count).tolist() if count else (None, None)
     return {"validation_loss": loss, "validation_accuracy": accuracy}

@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 
 from farvox import seeds, tabular
 from farvox.archives.index import Entries, usable
+from farvox.data.recordings import speaker_column
 from farvox.errors import InputError
 from farvox.reporting.conditions import Condition
 from farvox.reporting.figures.canvas import COLOURS, legend_beside, panels
@@ -61,7 +62,7 @@ def sample(
     if not len(recordings):
         return recordings
     rows = rng.permutation(tabular.first_rows(recordings["group"]))
-    speakers, names = tabular.codes(recordings["speaker"])
+    speakers, names = tabular.codes(speaker_column(recordings))
     chosen = rng.permutation(len(names))[: limits["speakers"]]
     by_speaker = [rows[speakers[rows] == speaker] for speaker in chosen]
     turns = np.concatenate([np.arange(len(own)) for own in by_speaker])

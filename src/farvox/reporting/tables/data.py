@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from farvox import audio, seeds, tabular
-from farvox.data.recordings import LOCATION, location
+from farvox.data.recordings import LOCATION, location, speaker_column, with_speakers
 from farvox.errors import InputError
 from farvox.reporting.table import DASH, Grid, Row, Table
 
@@ -24,7 +24,8 @@ def data_table(settings: Mapping[str, Any]) -> Table:
     copied = [(copy["effects"], _groups(copy)) for copy in settings["copies"]]
     records, tables = [], []
     for one in settings["sets"]:
-        recordings = tabular.read(Path(one["file"])).select(["id", "group", "speaker", *LOCATION])
+        whole = tabular.read(Path(one["file"]))
+        recordings = with_speakers(whole.select(["id", "group", *LOCATION]), speaker_column(whole))
         tables.append(recordings)
         record = {"set": one["name"], "label": one["label"]} | _sizes(recordings)
         record |= _hours(recordings, seeds.generator(settings["seed"], "hours", one["name"]))

@@ -1,0 +1,1 @@
+"""Finds the names and files that a study mentions but does not have."""

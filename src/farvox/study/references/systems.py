@@ -1,0 +1,54 @@
+"""Faults in front ends and systems."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from farvox.study.data import sounds_of
+from farvox.study.plan import Study
+from farvox.study.references.messages import circle, missing, unknown
+
+
+def faults(study: Study) -> Iterator[str]:
+    for name, frontend in study.frontends.items():
+        yield from missing(f"frontends.{name}.archives", frontend.get("archives", []))
+    for name, system in study.systems.items():
+        place = f"systems.{name}"
+        if "embeddings" in system:
+            yield from missing(f"{place}.embeddings", system["embeddings"])
+            if "frontend" in system:
+                yield f"{place}: outside embeddings take no front end and no training"
+            continue
+        yield from unknown(place, [system["frontend"]], study.frontends, "front end")
+        yield from unknown(
+            place, study.trained_sets(name) + study.training_sounds(name), study.data.names, "set"
+        )
+        if "start" in system and not Path(system["start"]).is_file():
+            trained = [other for other, settings in study.systems.items() if "embeddings" not in settings]
+            yield from unknown(f"{place}.start", [system["start"]], trained, "model file or system")
+        frontend = study.frontends.get(system["frontend"], {})
+        for augment in filter(None, (objective["augment"] for objective in system.get("objectives", []))):
+            if frontend.get("pitch") or "archives" in frontend:
+                yield f"{place}: augmenting on the fly needs a front end with `pitch: false`, no `archives`"
+            if not sounds_of(augment):
+                yield f"{place}: augment needs rooms, noises or both"
+    for name in study.data.of_kind("cluster"):
+        yield from unknown(
+            f"sets.{name}.cluster", [study.data[name]["cluster"]["system"]], study.systems, "system"
+        )
+
+
+def label_faults(study: Study) -> Iterator[str]:
+    """Those that show only once every name is known to exist."""
+    needs = {
+        name: study.data.clustering_systems(study.trained_sets(name))
+        + ([system["start"]] if "start" in system else [])
+        for name, system in study.systems.items()
+    }
+    yield from circle("systems", needs)
+    for name, system in study.systems.items():
+        for objective in system.get("objectives", []):
+            if objective["loss"].endswith("softmax") and "labels" in study.data[objective["set"]]:
+                yield (
+                    f"systems.{name}: {objective['loss']} needs speakers, but those of "
+                    f"'{objective['set']}' are hidden. Use a loss such as prototypical, or cluster the set"
+                )

@@ -1,0 +1,17 @@
+type: [object, "null"]
+additionalProperties: false
+properties:
+  rooms: {$ref: "#/$defs/optional_text", default: null}
+  reverb_probability: {$ref: "#/$defs/share", default: 1}
+  noise_probability: {$ref: "#/$defs/share", default: 1}
+  noises:
+    type: array
+    default: []
+    items:
+      type: object
+      additionalProperties: false
+      required: [set]
+      properties:
+        set: {type: string}
+        snr: {$ref: "#/$defs/pair", ascending: true, items: {type: number}, default: [0, 15]}
+        talkers: {$ref: "#/$defs/pair", ascending: true, items: {$ref: "#/$defs/count"}, default: [1, 1]}

@@ -1,0 +1,12 @@
+type: object
+additionalProperties: false
+exactlyOne: [network, start, embeddings]
+dependentRequired: {network: [frontend, objectives], start: [frontend], objectives: [frontend]}
+properties:
+  label: {type: string}
+  embeddings: {$ref: "#/$defs/names"}
+  frontend: {type: string}
+  start: {type: string}
+  network: {$ref: network.yaml}
+  objectives: {type: array, minItems: 1, items: {$ref: objective.yaml}}
+  training: {$ref: training.yaml, default: {}}
