@@ -21,6 +21,7 @@ FRONTEND = {
     "vad": {"threshold": 5.5, "mean_scale": 0.5, "context": 2, "proportion": 0.12},
     "normalise": "mean_variance",
     "window": 300,
+    "taper": "povey",
 }
 # The energy column of the filterbank serves the VAD, which spares Kaldi the MFCC pass of its recipes.
 KALDI = """

@@ -15,7 +15,7 @@ VAD = {"threshold": 5.5, "mean_scale": 0.5, "context": 2, "proportion": 0.12}
 
 def frontend(**changes):
     defaults = {"bins": 40, "pitch": True, "level": -26, "vad": VAD, "normalise": "mean_variance"}
-    return Frontend(**defaults | {"window": 300} | changes)
+    return Frontend(**defaults | {"window": 300, "taper": "povey"} | changes)
 
 
 def on_16_bits(samples):

@@ -70,6 +70,13 @@ def test_frames_are_dropped_after_they_were_normalised():
     np.testing.assert_array_equal(voiced.features, every.features[voiced.voiced])
 
 
+def test_without_a_window_the_whole_utterances_mean_is_subtracted():
+    settings = frontend(taper="hamming", pitch=False, level=None, vad=None, normalise="mean", window=None)
+    plain = farvox.features.fbank(speech(9), taper="hamming")
+    for measured in (settings.measure([speech(9)]), *settings.measure_clips([speech(9)])):
+        np.testing.assert_allclose(settings.speech_of(measured).features, plain - plain.mean(0), atol=1e-3)
+
+
 def test_digital_silence_in_speech_leaves_finite_features_and_is_dropped():
     found = frontend().analyse([np.concatenate([speech(1), np.zeros(RATE, np.float32), speech(1)])])
     assert np.isfinite(found.features).all()

@@ -37,8 +37,9 @@ class Corpus:
     def made_by(self, program):
         return f"ark:{self.folder / program}"
 
-    def fbank(self, bins=40):
-        return self.kaldi("compute-fbank-feats", "--dither=0", f"--num-mel-bins={bins}", self.waves)
+    def fbank(self, bins=40, taper="povey"):
+        options = ["--dither=0", f"--num-mel-bins={bins}", f"--window-type={taper}"]
+        return self.kaldi("compute-fbank-feats", *options, self.waves)
 
 
 @pytest.fixture(scope="module", params=["generated", "pocket"])
@@ -55,10 +56,10 @@ def corpus(request, tmp_path_factory, kaldi):
     return Corpus(sounds, tmp_path_factory.mktemp(request.param), kaldi)
 
 
-@pytest.mark.parametrize("bins", [23, 40, 80])
-def test_fbank(corpus, bins):
-    theirs = np.concatenate(corpus.fbank(bins))
-    differences = abs(np.concatenate([fbank(samples, bins) for samples in corpus.sounds]) - theirs)
+@pytest.mark.parametrize(("bins", "taper"), [(23, "povey"), (40, "povey"), (80, "povey"), (80, "hamming")])
+def test_fbank(corpus, bins, taper):
+    theirs = np.concatenate(corpus.fbank(bins, taper))
+    differences = abs(np.concatenate([fbank(samples, bins, taper) for samples in corpus.sounds]) - theirs)
     # Further below a frame's strongest bin, float32 rounding puts Kaldi itself more than 2e-3 from the truth.
     within_80_db = theirs > theirs.max(axis=1, keepdims=True) - np.log(1e8)
     assert differences[within_80_db].max() < 2e-3

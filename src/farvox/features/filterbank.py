@@ -17,15 +17,16 @@ FLOOR = float(np.finfo(np.float32).eps)
 # Few enough to stay in the processor's caches, and enough to hide torch's overhead.
 BLOCK_FRAMES = 512
 BAND_BINS = 16
+TAPERS = {"povey": np.hanning(FRAME_LENGTH) ** 0.85, "hamming": np.hamming(FRAME_LENGTH)}
 
 
-def fbank(samples: np.ndarray, bins: int = 40) -> np.ndarray:
+def fbank(samples: np.ndarray, bins: int = 40, taper: str = "povey") -> np.ndarray:
     """Frames x bins, from samples in [-1, 1] at 16 kHz."""
     with torch.inference_mode():
-        return log_mel(torch.from_numpy(as_signal(samples)), bins).numpy()
+        return log_mel(torch.from_numpy(as_signal(samples)), bins, taper).numpy()
 
 
-def fbank_of_clips(clips: Sequence[np.ndarray], bins: int) -> list[np.ndarray]:
+def fbank_of_clips(clips: Sequence[np.ndarray], bins: int, taper: str = "povey") -> list[np.ndarray]:
     """`fbank` of each, in one call: on a second of audio, half of a call's time is torch's overhead."""
     if not clips:
         return []
@@ -35,23 +36,26 @@ def fbank_of_clips(clips: Sequence[np.ndarray], bins: int) -> list[np.ndarray]:
     joined = np.zeros((frames - 1) * FRAME_SHIFT + FRAME_LENGTH, np.float32)
     for first, clip in zip(firsts, clips, strict=False):
         joined[first * FRAME_SHIFT :][: len(clip)] = clip
-    mel = fbank(joined, bins)
+    mel = fbank(joined, bins, taper)
     return [mel[first:][: frame_count(len(clip))] for first, clip in zip(firsts, clips, strict=False)]
 
 
-def log_mel(waves: torch.Tensor, bins: int) -> torch.Tensor:
+def log_mel(waves: torch.Tensor, bins: int, taper: str = "povey") -> torch.Tensor:
     """(..., samples) to (..., frames, bins), on the device of `waves`."""
     *batch, length = waves.shape
     frames = frame_count(length)
     if not frames:
         return waves.new_empty(*batch, 0, bins)
-    window, bands = _window(waves.device), _mel_bands(bins, waves.device)
+    window, bands = _window(taper, waves.device), _mel_bands(bins, waves.device)
 
     # Pre-emphasis is linear, so it is done once for the signal instead of once for each overlapping frame.
-    # That leaves out each frame's first sample, where the window is zero; a delay changes no power spectrum.
+    # That leaves out each frame's first sample. It goes last, as a rotation changes no power spectrum.
     emphasised = torch.sub(waves[..., 1:], waves[..., :-1], alpha=PRE_EMPHASIS)
     framed = emphasised.unfold(-1, FRAME_LENGTH - 1, FRAME_SHIFT)
-    sums = waves.unfold(-1, FRAME_LENGTH, FRAME_SHIFT).sum(-1, keepdim=True)
+    plain = waves.unfold(-1, FRAME_LENGTH, FRAME_SHIFT)
+    sums = plain.sum(-1, keepdim=True)
+    # Kaldi takes that sample for its own predecessor.
+    edge_weight = float(KALDI_SCALE * TAPERS[taper][0] * (1 - PRE_EMPHASIS))
 
     size = math.ceil(frames / math.ceil(frames / BLOCK_FRAMES))
     padded = waves.new_zeros(*batch, size, FFT_SIZE)
@@ -62,6 +66,9 @@ def log_mel(waves: torch.Tensor, bins: int) -> torch.Tensor:
         first = min(start, frames - size)
         block, block_sums = framed.narrow(-2, first, size), sums.narrow(-2, first, size)
         torch.sub(block, block_sums, alpha=(1 - PRE_EMPHASIS) / FRAME_LENGTH, out=windowed).mul_(window)
+        if edge_weight:
+            edges = plain.narrow(-2, first, size)[..., :1]
+            padded[..., -1:] = edge_weight * (edges - block_sums / FRAME_LENGTH)
         squares = torch.view_as_real(torch.fft.rfft(padded)).flatten(-2).square_().mT
         filtered = [weights @ squares.narrow(-2, *lines) for weights, lines in bands]
         energies.narrow(-2, first, size).copy_(torch.cat(filtered, -2).mT)
@@ -69,9 +76,8 @@ def log_mel(waves: torch.Tensor, bins: int) -> torch.Tensor:
 
 
 @cache
-def _window(device: torch.device) -> torch.Tensor:
-    povey = np.hanning(FRAME_LENGTH) ** 0.85
-    return torch.tensor(KALDI_SCALE * povey[1:], device=device).float()
+def _window(taper: str, device: torch.device) -> torch.Tensor:
+    return torch.tensor(KALDI_SCALE * TAPERS[taper][1:], device=device).float()
 
 
 @cache

@@ -39,11 +39,12 @@ class Speech:
 @dataclass(frozen=True)
 class Frontend:
     bins: int
+    taper: str
     pitch: bool
     level: float | None
     vad: Mapping[str, Any] | None
     normalise: str
-    window: int
+    window: int | None  # None for the whole utterance
 
     def analyse(self, blocks: Iterable[np.ndarray], keep: np.ndarray | None = None) -> Speech:
         """`keep` takes the place of the VAD's decisions."""
@@ -57,7 +58,7 @@ class Frontend:
         for block in blocks:
             samples += len(block)
             whole_frames = overlap.extend(block)
-            mel += fbank(whole_frames, self.bins).ravel().data
+            mel += fbank(whole_frames, self.bins, self.taper).ravel().data
             energy += frame_energy(whole_frames).data
             if self.pitch:
                 tracker.add(block)
@@ -68,7 +69,7 @@ class Frontend:
 
     def measure_clips(self, clips: Sequence[np.ndarray]) -> list[Measurement]:
         """As `measure`, and faster for many short recordings."""
-        features = fbank_of_clips(clips, self.bins)
+        features = fbank_of_clips(clips, self.bins, self.taper)
         if self.pitch:
             features = [_pasted(mel, pitch(clip)) for mel, clip in zip(features, clips, strict=True)]
         return list(map(Measurement, features, map(frame_energy, clips), map(len, clips)))
@@ -99,7 +100,8 @@ class Frontend:
             raise NoSpeechError("has no frame that the VAD takes for speech")
         if self.normalise == "none":
             return Speech(features[keep], keep)
-        return Speech(sliding_cmvn(features, self.window, self.normalise == "mean_variance", keep), keep)
+        window = self.window or len(features)
+        return Speech(sliding_cmvn(features, window, self.normalise == "mean_variance", keep), keep)
 
 
 def level_of(energy: np.ndarray) -> float:
