@@ -6,7 +6,7 @@ from farvox.nets.pooling import GhostVlad, Statistics
 
 def test_statistics_are_mean_and_deviation():
     frames = torch.tensor([[[1.0, 10], [3, 10], [99, 99]]])
-    pooled = Statistics(2)(frames, torch.tensor([[[1.0], [1], [0]]]))
+    pooled = Statistics(2, correction=0, floor=1e-5)(frames, torch.tensor([[[1.0], [1], [0]]]))
     np.testing.assert_allclose(pooled[0], [2, 10, 1, 0], atol=4e-3)
 
 

@@ -65,3 +65,12 @@ def test_a_continued_system_is_described_without_training(small):
     [system] = job.settings["systems"]
     assert job.inputs == []
     assert (system["design"]["architecture"], system["inputs"]) == ("resnet", 43)
+
+
+def test_a_two_dimensional_network_shows_its_kernels_and_strides():
+    network = built(architecture="resnet34")
+    text = markdown(table_of(network)).replace("\N{MULTIPLICATION SIGN}", "x")
+
+    assert "| Frame layer | 3x3 | 1 | 32 | 3 | 288 |" in text
+    assert "| 4 x residual block, opening with stride 2 | 3x3, 3x3 | 1, 1 | 64, 64 | 45 | 278,528 |" in text
+    assert f"| 225 | {count_weights(network):,} |".replace(" ", "") in text.replace(" ", "").replace("*", "")

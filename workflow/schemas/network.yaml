@@ -2,7 +2,7 @@ type: object
 additionalProperties: false
 required: [architecture]
 properties:
-  architecture: {enum: [etdnn, resnet, tdresnet]}
+  architecture: {enum: [etdnn, resnet, resnet34, tdresnet]}
   width: {type: number, exclusiveMinimum: 0, default: 1}
   embedding: {$ref: "#/$defs/optional_count", default: null}
   pooling: {enum: [statistics, ghostvlad], default: statistics}

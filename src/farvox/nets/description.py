@@ -5,27 +5,27 @@ from typing import Any
 
 from torch import nn
 
-from farvox.nets.layers import Bottleneck, Layer
 from farvox.nets.network import Network
 from farvox.nets.pooling import GhostVlad
+from farvox.nets.resnet34 import ImageStack
 
 
 def describe(network: Network) -> list[dict[str, Any]]:
     """From input to classifier. Blocks of one shape in a row are one entry, with their `count`."""
     entries: list[dict[str, Any]] = [{"part": "input", "channels": [network.inputs], "context": 1}]
-    context = 1
-    for _, run in itertools.groupby(network.frame_layers, _stage):
-        parts = list(run)
-        context += 2 * sum(layer.reach for part in parts for layer in _layers(part))
-        convolutions = [layer.convolution for layer in _layers(parts[0])]
+    so_far: list[nn.Module] = []
+    for _, run in itertools.groupby(_parts(network), _stage):
+        so_far += (parts := list(run))
+        convolutions = _path(parts[0])
         entries.append(
             {
-                "part": "block" if isinstance(parts[0], Bottleneck) else "frame",
+                "part": "block" if len(convolutions) > 1 else "frame",
                 "count": len(parts),
-                "kernels": [convolution.kernel_size[-1] for convolution in convolutions],
+                "stride": convolutions[0].stride[0],
+                "kernels": [_kernel(convolution) for convolution in convolutions],
                 "dilations": [convolution.dilation[-1] for convolution in convolutions],
                 "channels": [convolution.out_channels for convolution in convolutions],
-                "context": context,
+                "context": 1 + 2 * _reach(so_far),
                 "weights": sum(map(count_weights, parts)),
             }
         )
@@ -36,12 +36,38 @@ def describe(network: Network) -> list[dict[str, Any]]:
     return entries
 
 
-def _layers(part: nn.Module) -> list[Layer]:
-    return [layer for layer in part.modules() if isinstance(layer, Layer)]
+def reach(network: Network) -> int:
+    """How many input frames on either side an output frame depends on."""
+    return _reach(_parts(network))
+
+
+def _reach(parts: list[nn.Module]) -> int:
+    frames, stride = 0, 1
+    for convolution in itertools.chain.from_iterable(map(_path, parts)):
+        frames += stride * convolution.dilation[-1] * (convolution.kernel_size[-1] // 2)
+        stride *= convolution.stride[-1]
+    return frames
+
+
+def _parts(network: Network) -> list[nn.Module]:
+    stack = network.frame_layers
+    return [stack.stem, *stack.blocks] if isinstance(stack, ImageStack) else list(stack.children())
+
+
+def _path(part: nn.Module) -> list[nn.Conv2d]:
+    """The convolutions of a layer or block, without its shortcut."""
+    main = [module for name, module in part.named_modules() if not name.startswith("shortcut")]
+    return [module for module in main if isinstance(module, nn.Conv2d)]
 
 
 def _stage(part: nn.Module) -> object:
-    return [layer.outputs for layer in _layers(part)] if isinstance(part, Bottleneck) else part
+    convolutions = _path(part)
+    return [convolution.out_channels for convolution in convolutions] if len(convolutions) > 1 else part
+
+
+def _kernel(convolution: nn.Conv2d) -> int | str:
+    rows, columns = convolution.kernel_size
+    return columns if rows == 1 else f"{rows}\N{MULTIPLICATION SIGN}{columns}"
 
 
 def _pooling(pooling: nn.Module) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 Snyder et al., Speaker recognition for multi-speaker conversations using x-vectors, 2019.
 """
 
-from farvox.nets.layers import Stack, time_delay_layers
+from farvox.nets.layers import Architecture, Stack, time_delay_layers
 
 # Kernel, dilation, channels.
 LAYERS = [
@@ -18,8 +18,10 @@ LAYERS = [
     (1, 1, 512),
     (1, 1, 1500),
 ]
-SEGMENT_LAYERS = 2
 
 
 def frame_layers(inputs: int, width: float) -> Stack:
     return Stack(time_delay_layers(inputs, LAYERS, width))
+
+
+ARCHITECTURE = Architecture(frame_layers, segment_layers=2)

@@ -1,11 +1,33 @@
 """What the one-dimensional networks are made of.
 
-Frames are batch x channels x 1 x time, stored channels last: torch's fastest convolution on a CPU.
+Frames are batch x time x channels. A mask is batch x time x 1, and 1 on real frames.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from torch import Tensor, nn
+
+
+@dataclass(frozen=True)
+class Architecture:
+    # From the number of inputs and the width. The module has `outputs` values for every `stride` frames.
+    frame_layers: Callable[[int, float], nn.Module]
+    embedding: int = 512
+    segment_layers: int = 1
+    standardises: bool = True
+    # Of statistics pooling: 1 makes the variance unbiased.
+    correction: int = 0
+    variance_floor: float = 1e-5
+
+
+def as_image(frames: Tensor) -> Tensor:
+    """Batch x channels x 1 x time, stored channels last: torch's fastest convolution on a CPU."""
+    return frames[:, None].permute(0, 3, 1, 2)
+
+
+def as_frames(image: Tensor) -> Tensor:
+    return image.permute(0, 2, 3, 1).squeeze(1)
 
 
 def scaled(channels: int, width: float) -> int:
@@ -28,18 +50,15 @@ class Layer(nn.Module):
         # Past a recording's end the kernel must see zeros, as it would if the recording were alone.
         if mask is not None and self.reach:
             frames = frames * mask
-        return self.norm(self.convolution(frames).relu_())
+        return as_frames(self.norm(self.convolution(as_image(frames)).relu_()))
 
 
 class Stack(nn.ModuleList):
+    stride = 1
+
     def __init__(self, parts: Sequence["Layer | Bottleneck"]) -> None:
         super().__init__(parts)
         self.outputs: int = parts[-1].outputs
-
-    @property
-    def context(self) -> int:
-        """How many input frames one output frame depends on."""
-        return 1 + 2 * sum(part.reach for part in self.modules() if isinstance(part, Layer))
 
     def forward(self, frames: Tensor, mask: Tensor | None) -> Tensor:
         for part in self:
@@ -60,7 +79,7 @@ class Bottleneck(nn.Module):
         self.outputs = outputs
 
     def forward(self, frames: Tensor, mask: Tensor | None) -> Tensor:
-        return self.layers(frames, mask).add_(self.shortcut(frames))
+        return self.layers(frames, mask) + as_frames(self.shortcut(as_image(frames)))
 
 
 def time_delay_layers(inputs: int, shapes: Sequence[tuple[int, int, int]], width: float) -> list[Layer]:

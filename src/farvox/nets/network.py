@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from farvox.nets import etdnn, resnet, tdresnet
-from farvox.nets.layers import scaled
+from farvox.nets import etdnn, resnet, resnet34, tdresnet
+from farvox.nets.layers import as_frames, as_image, scaled
 from farvox.nets.pooling import GhostVlad, Statistics
 
-ARCHITECTURES = {"etdnn": etdnn, "resnet": resnet, "tdresnet": tdresnet}
-SEGMENT_CHANNELS = 512
+ARCHITECTURES = {
+    "etdnn": etdnn.ARCHITECTURE,
+    "resnet": resnet.ARCHITECTURE,
+    "resnet34": resnet34.ARCHITECTURE,
+    "tdresnet": tdresnet.ARCHITECTURE,
+}
 
 
 @dataclass(frozen=True)
@@ -28,21 +32,23 @@ class Network(nn.Module):
     def __init__(self, design: Design, inputs: int) -> None:
         super().__init__()
         self.design, self.inputs = design, inputs
-        self.outputs = size = design.embedding or scaled(SEGMENT_CHANNELS, design.width)
         architecture = ARCHITECTURES[design.architecture]
+        self.outputs = size = design.embedding or scaled(architecture.embedding, design.width)
         # Next to no change for normalised features. Others would leave half the first ReLUs dead.
-        self.standardise = nn.BatchNorm2d(inputs, affine=False)
+        self.standardise = (
+            nn.BatchNorm2d(inputs, affine=False) if architecture.standardises else nn.Identity()
+        )
         self.frame_layers = architecture.frame_layers(inputs, design.width)
         channels = self.frame_layers.outputs
         self.pooling = (
             GhostVlad(channels, design.clusters, design.ghosts)
             if design.pooling == "ghostvlad"
-            else Statistics(channels)
+            else Statistics(channels, architecture.correction, architecture.variance_floor)
         )
         self.embedding = nn.Linear(self.pooling.outputs, size)
         # Between the embedding and a classifier, so used in training only.
         self.top = nn.Sequential()
-        depth = architecture.SEGMENT_LAYERS if design.segment_layers is None else design.segment_layers
+        depth = architecture.segment_layers if design.segment_layers is None else design.segment_layers
         for layer in range(depth):
             if layer:
                 self.top.append(nn.Linear(size, size))
@@ -55,10 +61,6 @@ class Network(nn.Module):
         if lengths is not None:
             times = torch.arange(features.shape[1], device=features.device)
             mask = (times < lengths[:, None])[..., None].to(features.dtype)
-        frames = self.standardise(_as_image(features))
-        frames = self.frame_layers(frames, None if mask is None else _as_image(mask))
-        return self.embedding(self.pooling(frames.permute(0, 2, 3, 1).squeeze(1), mask))
-
-
-def _as_image(frames: Tensor) -> Tensor:
-    return frames[:, None].permute(0, 3, 1, 2)
+        frames = self.frame_layers(as_frames(self.standardise(as_image(features))), mask)
+        mask = None if mask is None else mask[:, :: self.frame_layers.stride]
+        return self.embedding(self.pooling(frames, mask))

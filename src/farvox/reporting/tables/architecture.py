@@ -14,7 +14,7 @@ LAYERS = {
     "embedding": "Embedding",
     "segment": "Segment layer",
 }
-LOSSES = {"softmax": "softmax", "am_softmax": "AM-softmax"}
+LOSSES = {"softmax": "softmax", "am_softmax": "AM-softmax", "aam_softmax": "AAM-softmax", "ge2e": "GE2E"}
 SHAPES = ["kernels", "dilations", "channels"]
 COLUMNS = ["system", "layer", *SHAPES, "context", "weights"]
 NOTES = [
@@ -48,7 +48,8 @@ def _title(system: Mapping[str, Any]) -> str:
 def _record(layer: Mapping[str, Any]) -> dict[str, Any]:
     shapes = {name: ", ".join(map(str, layer[name])) for name in SHAPES if name in layer}
     counts = {name: layer[name] for name in ("context", "weights") if name in layer}
-    return {"layer": LAYERS[layer["part"]].format_map(layer)} | shapes | counts
+    stride = f", opening with stride {layer['stride']}" if layer.get("stride", 1) > 1 else ""
+    return {"layer": LAYERS[layer["part"]].format_map(layer) + stride} | shapes | counts
 
 
 def _row(record: Mapping[str, Any], style: str = "plain") -> Row:
