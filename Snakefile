@@ -9,7 +9,9 @@ sys.path.insert(0, str(Path(workflow.basedir, "src")))
 from farvox.errors import InputError
 from farvox.study import digests, loading
 from farvox.study.files import Files, one_of
+from farvox.study.needs import Needs
 from farvox.study.plan import in_order
+from farvox.study.usage import Usage
 
 # The demo runs only when no study is named: Snakemake would merge the two.
 if not workflow.overwrite_configfiles:
@@ -23,6 +25,8 @@ except InputError as error:
     sys.exit(f"Error in {error}")
 data = study.data
 files = Files(study)
+needs = Needs(study, workflow.resource_settings.cores or 1)
+usage = Usage(files)
 
 
 pathvars:

@@ -6,6 +6,8 @@ use rule select_set as select_sources with:
         "<results>/data/{set}/sources.arrow",
     log:
         files.log("data/{set}/sources"),
+    benchmark:
+        usage.file("data/{set}/sources")
     wildcard_constraints:
         set=one_of(data.of_kind(*RENDERED)),
 
@@ -21,10 +23,14 @@ rule augment:
         audio="<results>/data/{set}/{shard}.wav",
     log:
         files.log("data/{set}/{shard}"),
+    benchmark:
+        usage.file("data/{set}/{shard}")
     wildcard_constraints:
         set=one_of(data.of_kind("augment")),
     conda:
         "../../envs/torch.yaml"
+    resources:
+        **needs.audio,
     params:
         settings=lambda w: in_order(data[w.set]["augment"]),
         shards=lambda w: data.shards(w.set),
@@ -45,10 +51,14 @@ rule rig:
         audio="<results>/data/{set}/{shard}.wav",
     log:
         files.log("data/{set}/{shard}"),
+    benchmark:
+        usage.file("data/{set}/{shard}")
     wildcard_constraints:
         set=one_of(data.of_kind("rig")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.audio,
     params:
         settings=lambda w: in_order(data[w.set]["rig"]),
         shards=lambda w: data.shards(w.set),
@@ -66,10 +76,14 @@ rule join_copies:
         files.table("{set}"),
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind(*RENDERED)),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         code=lambda w: digests.code("join_copies"),
     script:

@@ -8,8 +8,12 @@ rule fit_backend:
         files.backend("{system}", "{backend}", "{task}"),
     log:
         files.log("backends/{system}/{backend}.{task}"),
+    benchmark:
+        usage.file("backends/{system}/{backend}.{task}")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: study.backend(w.backend),
         roles=lambda w: {
@@ -31,8 +35,12 @@ rule score:
         files.scores("{trials}", "{system}.{backend}"),
     log:
         files.log("scores/{trials}/{system}.{backend}"),
+    benchmark:
+        usage.file("scores/{trials}/{system}.{backend}")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         sets=lambda w: [files.embedded_set(w.system, name) for name in data.trial_sets(w.trials)],
         code=lambda w: digests.code("score"),

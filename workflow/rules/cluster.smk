@@ -3,6 +3,8 @@ use rule select_set as select_unlabelled with:
         "<results>/data/{set}/unlabelled.arrow",
     log:
         files.log("data/{set}/unlabelled"),
+    benchmark:
+        usage.file("data/{set}/unlabelled")
     wildcard_constraints:
         set=one_of(data.of_kind("cluster")),
 
@@ -18,10 +20,14 @@ rule cluster:
         listing="<results>/data/{set}/utt2spk",
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind("cluster")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         speakers=lambda w: data[w.set]["cluster"]["speakers"],
         smallest=lambda w: data[w.set]["cluster"]["smallest"],

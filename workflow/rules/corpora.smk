@@ -4,6 +4,8 @@ rule download:
         files.receipt("{folder}"),
     log:
         files.log("{folder}"),
+    benchmark:
+        usage.file("{folder}")
     wildcard_constraints:
         folder=one_of(data.downloads),
     localrule: True
@@ -24,10 +26,14 @@ rule scan_corpus:
         files.table("{set}"),
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind("catalogue")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.listing,
     params:
         key=lambda w: data.catalogued(w.set).key,
         layout=lambda w: data.catalogued(w.set).layout,
@@ -44,10 +50,14 @@ rule list_corpus:
         files.table("{set}"),
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind("sheet", "folder", "kaldi")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.listing,
     params:
         kind=lambda w: data.kind(w.set),
         path=lambda w: data[w.set][data.kind(w.set)],
@@ -64,10 +74,14 @@ rule generate_corpus:
         audio="<results>/data/{set}.wav",
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind("voices", "rooms", "noises")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.corpus,
     params:
         kind=lambda w: data.kind(w.set),
         settings=lambda w: in_order(data[w.set][data.kind(w.set)]),
@@ -87,8 +101,12 @@ rule aliases:
         files.aliases,
     log:
         files.log("data/aliases.json"),
+    benchmark:
+        usage.file("data/aliases.json")
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         code=lambda w: digests.code("aliases"),
     script:
@@ -104,10 +122,14 @@ rule select_set:
         files.table("{set}"),
     log:
         files.log("data/{set}"),
+    benchmark:
+        usage.file("data/{set}")
     wildcard_constraints:
         set=one_of(data.of_kind("selection")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         where=lambda w: in_order(data[w.set]["where"]),
         drops_labels=lambda w: data.drops_labels(w.set),

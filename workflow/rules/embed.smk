@@ -9,10 +9,15 @@ rule embed:
         entries="<results>/embeddings/{system}/{set}/{shard}.arrow",
     log:
         files.log("embeddings/{system}/{set}/{shard}"),
+    benchmark:
+        usage.file("embeddings/{system}/{set}/{shard}")
     wildcard_constraints:
         system=one_of(name for name, system in study.systems.items() if "embeddings" not in system),
     conda:
-        "../../envs/torch.yaml"
+        needs.network_environment
+    threads: needs.extraction_threads
+    resources:
+        **needs.extraction,
     params:
         code=lambda w: digests.code("embed"),
     script:
@@ -29,10 +34,14 @@ rule import_embeddings:
         entries="<results>/embeddings/{system}/{set}/0.arrow",
     log:
         files.log("embeddings/{system}/{set}/0"),
+    benchmark:
+        usage.file("embeddings/{system}/{set}/0")
     wildcard_constraints:
         system=one_of(name for name, system in study.systems.items() if "embeddings" in system),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.audio,
     params:
         frontend=None,
         content=lambda w: digests.archives(*study.systems[w.system]["embeddings"]),
@@ -51,3 +60,5 @@ use rule index_features as index_embeddings with:
         entries="<results>/embeddings/{system}/{set}.arrow",
     log:
         files.log("embeddings/{system}/{set}"),
+    benchmark:
+        usage.file("embeddings/{system}/{set}")

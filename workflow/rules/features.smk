@@ -9,10 +9,14 @@ rule features:
         entries="<results>/features/{frontend}/{set}/{shard}.arrow",
     log:
         files.log("features/{frontend}/{set}/{shard}"),
+    benchmark:
+        usage.file("features/{frontend}/{set}/{shard}")
     wildcard_constraints:
         frontend=one_of(name for name, frontend in study.frontends.items() if "archives" not in frontend),
     conda:
         "../../envs/torch.yaml"
+    resources:
+        **needs.audio,
     params:
         frontend=lambda w: study.frontend(w.frontend),
         shards=lambda w: data.shards(w.set),
@@ -31,10 +35,14 @@ rule import_features:
         entries="<results>/features/{frontend}/{set}/0.arrow",
     log:
         files.log("features/{frontend}/{set}/0"),
+    benchmark:
+        usage.file("features/{frontend}/{set}/0")
     wildcard_constraints:
         frontend=one_of(name for name, frontend in study.frontends.items() if "archives" in frontend),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.audio,
     params:
         frontend=lambda w: study.frontend(w.frontend),
         content=lambda w: digests.archives(*study.frontends[w.frontend]["archives"]),
@@ -54,8 +62,12 @@ rule index_features:
         entries=files.features("{frontend}", "{set}"),
     log:
         files.log("features/{frontend}/{set}"),
+    benchmark:
+        usage.file("features/{frontend}/{set}")
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         code=lambda w: digests.code("gather"),
     script:

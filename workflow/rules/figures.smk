@@ -6,10 +6,14 @@ rule det_figure:
         **contents.figure_files("{figure}"),
     log:
         files.log("figures/{figure}"),
+    benchmark:
+        usage.file("figures/{figure}")
     wildcard_constraints:
         figure=one_of(contents.figures.of_kind("det")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_figures.det(contents, w.figure).settings,
         code=lambda w: digests.code("det_figure"),
@@ -25,10 +29,14 @@ rule training_figure:
         **contents.figure_files("{figure}"),
     log:
         files.log("figures/{figure}"),
+    benchmark:
+        usage.file("figures/{figure}")
     wildcard_constraints:
         figure=one_of(contents.figures.of_kind("training")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_figures.training(contents, w.figure).settings,
         code=lambda w: digests.code("training_figure"),
@@ -44,10 +52,14 @@ rule tsne_figure:
         **contents.figure_files("{figure}"),
     log:
         files.log("figures/{figure}"),
+    benchmark:
+        usage.file("figures/{figure}")
     wildcard_constraints:
         figure=one_of(contents.figures.of_kind("tsne")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_figures.tsne(contents, w.figure).settings,
         code=lambda w: digests.code("tsne_figure"),
@@ -63,10 +75,14 @@ rule fusion_figure:
         **contents.figure_files("{figure}"),
     log:
         files.log("figures/{figure}"),
+    benchmark:
+        usage.file("figures/{figure}")
     wildcard_constraints:
         figure=one_of(contents.figures.of_kind("fusion")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_figures.fusion(contents, w.figure).settings,
         code=lambda w: digests.code("fusion_figure"),

@@ -7,8 +7,12 @@ rule fit_fusion:
         files.fusion("{fusion}", "{task}"),
     log:
         files.log("fusions/{fusion}.{task}"),
+    benchmark:
+        usage.file("fusions/{fusion}.{task}")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         streams=lambda w: study.fusions[w.fusion]["streams"],
         p_target=lambda w: study.fusion_prior(w.fusion),
@@ -27,8 +31,12 @@ rule fuse:
         notes=files.fusion_notes("{trials}", "{fusion}"),
     log:
         files.log("scores/{trials}/{fusion}"),
+    benchmark:
+        usage.file("scores/{trials}/{fusion}")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         folds=lambda w: study.fusions[w.fusion]["folds"],
         seed=study.seed,

@@ -17,8 +17,12 @@ rule page:
         contents.page,
     log:
         files.log("report"),
+    benchmark:
+        usage.file("report")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_page.page(contents).settings,
         code=lambda w: digests.code("page"),

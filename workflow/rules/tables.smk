@@ -6,8 +6,12 @@ rule metrics:
         contents.metrics_file("{trials}"),
     log:
         files.log("metrics/{trials}"),
+    benchmark:
+        usage.file("metrics/{trials}")
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_tables.metrics(contents, w.trials, w.get("table")).settings,
         code=lambda w: digests.code("metrics"),
@@ -21,6 +25,8 @@ use rule metrics as table_metrics with:
         contents.metrics_file("{trials}", "{table}"),
     log:
         files.log("metrics/{table}/{trials}"),
+    benchmark:
+        usage.file("metrics/{table}/{trials}")
     wildcard_constraints:
         table=one_of(contents.tables.of_kind("results")),
 
@@ -33,10 +39,14 @@ rule results_table:
         **contents.table_files("{table}"),
     log:
         files.log("tables/{table}"),
+    benchmark:
+        usage.file("tables/{table}")
     wildcard_constraints:
         table=one_of(contents.tables.of_kind("results")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_tables.results(contents, w.table).settings,
         code=lambda w: digests.code("results_table"),
@@ -52,10 +62,14 @@ rule breakdown_table:
         **contents.table_files("{table}"),
     log:
         files.log("tables/{table}"),
+    benchmark:
+        usage.file("tables/{table}")
     wildcard_constraints:
         table=one_of(contents.tables.of_kind("breakdown")),
     conda:
         "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_tables.breakdown(contents, w.table).settings,
         code=lambda w: digests.code("breakdown_table"),
@@ -71,10 +85,14 @@ rule architecture_table:
         **contents.table_files("{table}"),
     log:
         files.log("tables/{table}"),
+    benchmark:
+        usage.file("tables/{table}")
     wildcard_constraints:
         table=one_of(contents.tables.of_kind("architecture")),
     conda:
         "../../envs/torch.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_tables.architecture(contents, w.table).settings,
         code=lambda w: digests.code("architecture_table"),
@@ -90,10 +108,14 @@ rule data_table:
         **contents.table_files("{table}"),
     log:
         files.log("tables/{table}"),
+    benchmark:
+        usage.file("tables/{table}")
     wildcard_constraints:
         table=one_of(contents.tables.of_kind("data")),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         settings=lambda w: report_tables.data(contents, w.table).settings,
         code=lambda w: digests.code("data_table"),

@@ -8,11 +8,15 @@ rule train:
         history=files.history("{system}"),
     log:
         files.log("models/{system}"),
+    benchmark:
+        usage.file("models/{system}")
     wildcard_constraints:
         system=one_of(name for name, system in study.systems.items() if "embeddings" not in system),
     conda:
-        "../../envs/torch.yaml"
-    threads: max(1, (workflow.resource_settings.cores or 1) // max(1, len(study.systems)))
+        needs.network_environment
+    threads: needs.training_threads
+    resources:
+        **needs.training,
     params:
         system=lambda w: study.system(w.system),
         runs=lambda w: f"{files.results}/checkpoints/{w.system}",

@@ -8,10 +8,14 @@ rule read_trials:
         key="<results>/trials/{trials}.txt",
     log:
         files.log("trials/{trials}"),
+    benchmark:
+        usage.file("trials/{trials}")
     wildcard_constraints:
         trials=one_of(name for name, trials in study.trials.items() if "file" in trials),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         code=lambda w: digests.code("read_trials"),
     script:
@@ -28,10 +32,14 @@ rule generate_trials:
         key="<results>/trials/{trials}.txt",
     log:
         files.log("trials/{trials}"),
+    benchmark:
+        usage.file("trials/{trials}")
     wildcard_constraints:
         trials=one_of(name for name, trials in study.trials.items() if "generate" in trials),
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         rules=lambda w: in_order(study.trials[w.trials]["generate"]),
         seed=study.seed,
@@ -50,8 +58,12 @@ rule check:
         touch(files.check),
     log:
         files.log("data/checked"),
+    benchmark:
+        usage.file("data/checked")
     conda:
         "../../envs/data.yaml"
+    resources:
+        **needs.arrays,
     params:
         labels=study.checked_sets,
         code=lambda w: digests.code("check"),

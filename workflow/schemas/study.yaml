@@ -7,6 +7,8 @@ properties:
   title: {type: [string, "null"], default: null}
   description: {type: string, default: ""}
   seed: {type: integer, default: 0}
+  device: {enum: [auto, cpu, cuda], default: auto}
+  gpus: {$ref: "#/$defs/count", default: 1}
   p_target: {$ref: "#/$defs/prior", default: 0.01}
   aliases: {$ref: "#/$defs/optional_text", default: null}
   team: {type: [string, "null"], pattern: "^[A-Za-z0-9-]+$", default: null}

@@ -14,6 +14,7 @@ from typing import Any
 import farvox
 from farvox.allocator import keep_freed_memory
 from farvox.errors import InputError
+from farvox.study.gpus import lease
 
 _snakemake = sys.modules["__main__"].snakemake
 inputs, outputs, params = _snakemake.input, _snakemake.output, _snakemake.params
@@ -60,5 +61,7 @@ _keep_compiled_code_by_digest()
 _log_to_file_and_terminal()
 keep_freed_memory()
 sys.excepthook = _report
+if gpus:
+    lease(gpus)
 # Spares the exit a last collection over all of torch's objects.
 atexit.register(gc.freeze)
