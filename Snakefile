@@ -57,6 +57,7 @@ include: "workflow/rules/backend.smk"
 include: "workflow/rules/fusion.smk"
 include: "workflow/rules/submission.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/running.smk"
 
 
 rule all:

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,11 +11,28 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def snakemake(folder, *arguments, root=ROOT, succeeds=True):
+def user_environment():
+    """Without GPUs, on which results are not the same bit for bit."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    return environment | {
+        "CUDA_VISIBLE_DEVICES": "",
+        "SNAKEMAKE_CONDA_PREFIX": str(ROOT / ".snakemake/conda"),
+    }
+
+
+def copy_project(folder):
+    """One that can be edited. Its jobs use the checkout's environments."""
+    for name in ("src", "workflow", "envs", "profiles", "slurm", "config", "resources", "tools"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("downloads", "__pycache__"))
+    for name in ("Snakefile", "run", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+
+
+def snakemake(folder, *arguments, root=ROOT, succeeds=True, variables=None):
     """What Snakemake printed when run in `folder`. Put targets before options."""
     command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--snakefile", root / "Snakefile"]
-    command += ["--conda-prefix", ROOT / ".snakemake/conda", "--cores", "2"]
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command += ["--cores", "2"]
+    environment = user_environment() | (variables or {})
     done = subprocess.run(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )

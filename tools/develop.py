@@ -1,13 +1,12 @@
 """`./run test`, `./run bench` and `./run python`: commands in the development environment."""
 
-import fcntl
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from farvox.launcher import ROOT, TOOLS, provide_conda
+from farvox.launcher import ROOT, TOOLS, installing, provide_conda
 
 CHECKS = [
     "ruff check .",
@@ -24,19 +23,17 @@ def environment(name: str) -> Path:
     wanted = ROOT / "envs" / f"{name}.yaml"
     prefix = TOOLS / name
     installed = prefix / wanted.name
-    with prefix.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with installing(prefix) as lock:
         if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
             print(f"Installing {wanted.name} in {prefix}", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
             create = ["conda", "env", "create", "--quiet", "--prefix", str(prefix), "--file", str(wanted)]
-            subprocess.run(create, check=True, stdout=sys.stderr)
+            subprocess.run(create, check=True, stdout=sys.stderr, pass_fds=[lock])
             shutil.copy(wanted, installed)
     return prefix
 
 
 def main(command: str, *arguments: str) -> None:
-    TOOLS.mkdir(exist_ok=True)
     provide_conda()
     os.environ["PATH"] = os.pathsep.join([str(environment("dev") / "bin"), os.environ["PATH"]])
     os.environ["PYTHONPATH"] = str(ROOT / "src")

@@ -10,7 +10,7 @@ import soundfile
 import yaml
 
 from farvox.simulate.voices import generate_voices
-from workflows import ROOT, snakemake, stale
+from workflows import copy_project, snakemake, stale
 
 SYSTEM = {
     "frontend": "plain",
@@ -58,9 +58,7 @@ class Project:
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project")
-    for name in ("src", "workflow", "envs", "profiles", "config", "resources"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("downloads", "__pycache__"))
-    shutil.copy(ROOT / "Snakefile", folder)
+    copy_project(folder)
     (folder / "my 数据").mkdir()
     with (folder / "my 数据/sheet.csv").open("w", newline="") as file:
         sheet = csv.writer(file)

@@ -15,6 +15,7 @@ import farvox
 from farvox.allocator import keep_freed_memory
 from farvox.errors import InputError
 from farvox.study.gpus import lease
+from farvox.study.retries import MISTAKE
 
 _snakemake = sys.modules["__main__"].snakemake
 inputs, outputs, params = _snakemake.input, _snakemake.output, _snakemake.params
@@ -39,7 +40,8 @@ def _forget_the_launcher() -> None:
 def _keep_compiled_code_by_digest() -> None:
     """numba would reuse a compiled function after a change to another file that it draws on."""
     cache = Path(farvox.__file__).with_name("__pycache__") / f"numba-{params.get('code')}"
-    os.environ["NUMBA_CACHE_DIR"] = str(cache)
+    # Nodes with different processors would race for the same file names.
+    os.environ["NUMBA_CACHE_DIR"] = str(cache / os.environ.get("SLURMD_NODENAME", ""))
 
 
 def _log_to_file_and_terminal() -> None:
@@ -52,8 +54,10 @@ def _log_to_file_and_terminal() -> None:
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """A user's mistake is one message; anything else keeps its traceback."""
-    is_mistake = isinstance(error, InputError)
-    _log.error("Error: %s", error if is_mistake else "".join(traceback.format_exception(kind, error, trace)))
+    if isinstance(error, InputError):
+        _log.error("%s%s", MISTAKE, error)
+    else:
+        _log.error("".join(traceback.format_exception(kind, error, trace)))
 
 
 _forget_the_launcher()
