@@ -2,6 +2,8 @@
 # Links, sizes and checksums come from the publishers' pages and public recipes. None was tried against a
 # live server. `recordings` is a rough count of audio files, used only to choose a number of shards.
 # A part is sought at <site>/<folder>/<file>, one site after another.
+# `lists` are trial lists, by the name that a study gives as `file`. One with a `part` lies at `path` in that
+# part's archive, and any other is sought as a part is.
 
 ffsvc2020:
   title: FFSVC 2020
@@ -43,6 +45,9 @@ himia:
     filename_mapping:
       file: filename_mapping.tar.gz
       recordings: 0
+  lists:
+    test/trials_1m: {part: test, path: test/trials_1m}
+    test/trials_mic: {part: test, path: test/trials_mic}
 
 aishell1:
   title: AISHELL-1
@@ -143,6 +148,13 @@ voxceleb1:
   obtain: >-
     Request the audio from its publishers, starting at https://www.robots.ox.ac.uk/~vgg/data/voxceleb/,
     and unpack it into one folder.
+  sites: [https://www.robots.ox.ac.uk/~vgg/data/voxceleb]
+  folder: meta
+  # The cleaned Vox1-O, -E and -H. No checksum is known.
+  lists:
+    veri_test2.txt: {file: veri_test2.txt}
+    list_test_all2.txt: {file: list_test_all2.txt}
+    list_test_hard2.txt: {file: list_test_hard2.txt}
 
 voxceleb2:
   title: VoxCeleb2
@@ -153,6 +165,23 @@ voxceleb2:
   obtain: >-
     Request the audio from its publishers, starting at https://www.robots.ox.ac.uk/~vgg/data/voxceleb/,
     and unpack it into one folder. The .m4a files need no conversion.
+
+cnceleb1:
+  title: CN-Celeb1
+  homepage: https://www.openslr.org/82/
+  licence: CC BY-SA 4.0
+  layout: cnceleb1
+  recordings: 126000
+  sites: *openslr
+  folder: "82"
+  parts:
+    all:
+      file: cn-celeb_v2.tar.gz
+      md5: "7ab1b214028a7439e26608b2d5a0336c"
+      bytes: 22264439915
+      recordings: 126000
+  lists:
+    eval/lists/trials.lst: {part: all, path: CN-Celeb_flac/eval/lists/trials.lst}
 
 speechocean762:
   title: speechocean762

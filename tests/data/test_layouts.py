@@ -24,6 +24,7 @@ SIZES = {
     "librispeech": (42, 42, 14),
     "voxceleb1": (16, 16, 4),
     "voxceleb2": (12, 12, 3),
+    "cnceleb1": (72, 72, 12),
     "speechocean762": (6, 6, 2),
     "rirs_noises": (9, 9, 0),
     "musan": (6, 6, 0),
@@ -64,7 +65,7 @@ def test_every_corpus_lists_and_decodes(tables, name):
     speakers = set(table["speaker"].drop_null().to_pylist())
     assert (len(table), len(counts(table, "group")), len(speakers)) == SIZES[name]
     assert all(speaker.startswith(f"{name}/") for speaker in speakers)
-    assert all(4000 <= len(audio.read(path)) <= 32_000 for path in table["path"].to_pylist()[:80])
+    assert all(4000 <= len(audio.read(path)) <= 88_000 for path in table["path"].to_pylist()[:80])
 
 
 @pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if "parts" in entry])
@@ -76,6 +77,9 @@ def test_a_download_lists_as_the_copy_on_disk_does(made, tables, tmp_path, name)
             provide(tmp_path / folder, **arguments)
     table = scan(name, name, [tmp_path / folder for folder in corpus.folders], corpus.parts)
     assert placeless(table) == placeless(tables[name])
+    if name in made["trials"]:
+        listed = [tmp_path / corpus.list_path(file) for file in corpus.lists]
+        assert listed[-1].read_text() == made["trials"][name].read_text()
 
 
 def test_without_a_mirror_a_part_is_sought_at_each_site_and_held_to_the_listed_checksum():
@@ -99,6 +103,8 @@ def test_a_root_above_several_corpora_gives_the_right_one(made, tables, name):
         ("himia", "train/SPEECHDATA/wav", "train"),
         ("librispeech", "LibriSpeech/dev-clean", "dev-clean"),
         ("voxceleb2", "test/aac", "test"),
+        ("cnceleb1", "CN-Celeb_flac/data", "all"),
+        ("cnceleb1", "CN-Celeb_flac/eval", "all"),
         ("speechocean762", "speechocean762/WAVE", "all"),
         ("rirs_noises", "RIRS_NOISES/simulated_rirs/smallroom", "all"),
         ("musan", "musan/noise", "all"),
@@ -168,6 +174,7 @@ def test_trials_can_name_an_array_or_one_microphone(tables, tmp_path, corpus, na
         ("eval_task3", 16, None, {1, 8}),
         ("himia", 4, 2, {1, 2}),
         ("voxceleb1", 4, 2, {1}),
+        ("cnceleb1", 108, 18, {1}),
     ],
 )
 def test_the_corpora_own_lists_resolve(made, tables, name, trials, targets, files_a_side):
@@ -200,6 +207,21 @@ def test_the_other_corpora_have_their_conditions(tables):
     assert counts(tables["voxceleb2"], "part") == {("dev",): 8, ("test",): 4}
     assert counts(tables["librispeech"], "speaker", "session")["librispeech/100", "1000"] == 2
     assert counts(tables["librispeech"], "speaker", "gender")["librispeech/101", "m"] == 3
+
+
+def test_cnceleb_trains_on_the_listed_speakers_alone(tables):
+    table = tables["cnceleb1"]
+    assert counts(table, "split") == {("dev",): 48, ("enroll",): 6, ("test",): 18}
+    dev = select([table], {"split": "dev"}, "dev")
+    assert max(dev["speaker"].to_pylist()) == "cnceleb1/id00005"
+    assert counts(dev, "session", "genre")["id00003/singing-01", "singing"] == 4
+    assert counts(dev, "session", "genre")["id00003/live_broadcast-01", "live_broadcast"] == 1
+
+
+def test_cnceleb_without_its_list_of_training_speakers_is_refused(tmp_path):
+    touch(tmp_path, "a/b/c/data/id00800/singing-01-001.flac")
+    with pytest.raises(InputError, match=r"found no dev/dev\.lst"):
+        listing("cnceleb1", tmp_path / "a/b/c")
 
 
 def test_converted_copies_count_once(tmp_path):

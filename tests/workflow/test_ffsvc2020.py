@@ -8,7 +8,8 @@ import yaml
 
 from farvox import tabular
 from farvox.data.trials import Trials
-from miniatures import CATALOGUE, FFSVC_SPEAKERS, MICROPHONES, SECONDS, build, serve
+from miniatures import CATALOGUE, build, serve
+from miniatures.far_field import FFSVC_SPEAKERS, MICROPHONES, SECONDS
 from workflows import ROOT, snakemake, stale, table
 
 PAPER = ROOT / "config/ffsvc2020.yaml"

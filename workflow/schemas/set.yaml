@@ -1,7 +1,7 @@
 type: object
 additionalProperties: false
 required: [from]
-atMostOne: [augment, rig, cluster, labels]
+atMostOne: [augment, rig, join, cluster, labels]
 properties:
   label: {type: string}
   shards: {$ref: "#/$defs/count"}
@@ -9,6 +9,13 @@ properties:
   where: {$ref: "#/$defs/where", default: {}}
   augment: {$ref: augment.yaml}
   labels: {enum: [hidden]}
+  join:
+    type: object
+    additionalProperties: false
+    properties:
+      seconds: {type: number, minimum: 0, default: 5}
+      by: {$ref: "#/$defs/names", default: [session]}
+      min_frames: {$ref: "#/$defs/optional_count", default: null}
   cluster:
     type: object
     additionalProperties: false

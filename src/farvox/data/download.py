@@ -113,7 +113,7 @@ def _fault(path: Path, suffix: str, md5: str | None, size: int | None) -> str | 
     if size is not None and _length(path) != size:
         cause = f"it has {_length(path):,} bytes, not {size:,}"
         return f"{cause}; if you trust this copy, give its md5 under `checksums`"
-    return None if _is_whole(path, suffix) else "the archive is damaged or cut short"
+    return None if _is_whole(path, suffix) else "the file is damaged or cut short"
 
 
 def _is_whole(path: Path, suffix: str) -> bool:

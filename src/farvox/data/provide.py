@@ -1,8 +1,9 @@
-"""Provides a part of a corpus in a folder that all studies share."""
+"""Provides a corpus's part or trial list in a folder that all studies share."""
 
 import fcntl
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from farvox.data.download import download
@@ -19,10 +20,7 @@ def provide(
     """Download and unpack the archive `file`, unless that has been done. The archive is not kept."""
     archive = folder.with_name(file)
     log.info("Licence of %s", licence)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with folder.with_name(f".{folder.name}.lock").open("w") as lock:
-        # Another study may be fetching the same part.
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with _locked(folder):
         if (folder / FINISHED).exists():
             log.info("Already in %s", folder)
             return
@@ -31,3 +29,18 @@ def provide(
         unpack(archive, folder)
         (folder / FINISHED).touch()
         archive.unlink()
+
+
+def provide_file(path: Path, urls: Sequence[str], md5: str | None) -> None:
+    """Download a file that is no archive, unless a sound copy is there."""
+    with _locked(path):
+        download(urls, path, md5, size=None)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Another study may be fetching the same thing."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_name(f".{path.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -26,6 +26,8 @@ COLUMNS = {
     "_origin": pa.string(),  # the group that a derived copy was made from
     "_source": pa.string(),  # the original's file and start, to know it under another id
 }
+# Between the sources of joined clips. No path can hold it.
+SOURCE_SEPARATOR = "\0"
 
 
 def from_rows(rows: Iterable[Row]) -> pa.Table:

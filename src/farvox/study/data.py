@@ -11,10 +11,12 @@ from farvox.sources.kinds import READERS
 from farvox.study.catalogue import CatalogueCorpus
 
 GENERATED = ("voices", "rooms", "noises")
-RENDERED = ("augment", "rig")
+RENDERED = ("augment", "rig", "join")
 DERIVED = (*RENDERED, "cluster")
 RECORDINGS_PER_SHARD = 10_000
 MOST_SHARDS = 64
+# The study's copy of a downloaded list: Snakemake must never delete or lock what studies share.
+PROVIDED_LIST = "<results>/lists/{set}/{list}"
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,16 @@ class Data:
     def trial_files(self, trials: str) -> dict[str, str]:
         """The list, and any enrolment models. With `corpus`, their paths start from that corpus's root."""
         settings = self.trials[trials]
-        root = Path(self.corpora[settings["corpus"]]["root"] if "corpus" in settings else "")
-        return {key: str(root / settings[key]) for key in ("file", "models") if key in settings}
+        names = {key: settings[key] for key in ("file", "models") if key in settings}
+        return {
+            key: self.list_on_disk(trials, name) or PROVIDED_LIST.format(set=settings["corpus"], list=name)
+            for key, name in names.items()
+        }
+
+    def list_on_disk(self, trials: str, name: str) -> str | None:
+        """Where one of a list's files should be. None if it must come from a download."""
+        corpus = self.trials[trials].get("corpus")
+        return name if corpus is None or Path(name).is_absolute() else self.catalogued(corpus).on_disk(name)
 
     def _size(self, name: str) -> int:
         """At most how many recordings, as far as that shows before any job has run."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
 
+from farvox.data.layouts import cnceleb1
 from farvox.data.layouts.walk import folders
 from farvox.sources.rows import Row, as_name
 
@@ -39,7 +40,8 @@ def recordings(roots: Sequence[Path]) -> Iterator[Row]:
                         continue
                     in_tasks.add(stem)
                 rows.append(_named(name, path, part))
-            elif is_eval:
+            # Under a root above both, CN-Celeb's eval folder would pass for this corpus's.
+            elif is_eval and not cnceleb1.EVAL_NAME.fullmatch(stem):
                 rows.append(_anonymous(stem, path))
         # With each group's rows together, the whole table need not be copied to reorder it.
         yield from sorted(rows, key=itemgetter("group"))

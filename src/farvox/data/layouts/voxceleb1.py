@@ -21,7 +21,9 @@ def recordings(roots: Sequence[Path]) -> Iterator[Row]:
         video, speaker = folder.names[:2]
         if not SPEAKER.fullmatch(speaker):
             continue
-        shared = {"speaker": speaker, "part": "test" if speaker in TEST_SPEAKERS else "dev", "session": video}
+        part = "test" if speaker in TEST_SPEAKERS else "dev"
+        # One video can show several speakers.
+        shared = {"speaker": speaker, "part": part, "session": f"{speaker}/{video}"}
         for stem, path in folder.files.items():
             name = f"{speaker}/{video}/{stem}"
             yield {"id": name, "path": path, "group": name, **shared}

@@ -25,13 +25,7 @@ def recordings(roots: Sequence[Path]) -> Iterator[Row]:
         videos.add((speaker, video))
         # Only the two folders above the speaker count: a video's name can hold any word.
         part = replace(folder, names=folder.names[2:4]).nearest(("dev", "test")) or "dev"
+        shared = {"speaker": speaker, "part": part, "session": f"{speaker}/{video}"}
         for stem, path in folder.files.items():
             name = f"{speaker}/{video}/{stem}"
-            yield {
-                "id": name,
-                "path": path,
-                "group": name,
-                "speaker": speaker,
-                "part": part,
-                "session": video,
-            }
+            yield {"id": name, "path": path, "group": name, **shared}

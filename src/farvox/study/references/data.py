@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from farvox.errors import InputError
+from farvox.errors import InputError, suggestion
 from farvox.sources.kinds import READERS
+from farvox.study.catalogue import catalogue
+from farvox.study.data import Data
 from farvox.study.plan import Study
 from farvox.study.references.messages import circle, missing, unknown
 
@@ -31,6 +33,8 @@ def _data(study: Study) -> Iterator[str]:
         yield from unknown(f"sets.{name}", needed, data.names, "set or corpus")
         if data.kind(name) == "augment" and not data.sounds(name):
             yield f"sets.{name}.augment: give rooms, noises or both"
+        if data.kind(name) == "join" and "speaker" in map(str.lower, data[name]["join"]["by"]):
+            yield f"sets.{name}.join.by: joining by speaker would leak the labels; name a session's column"
     yield from circle("sets", needs)
 
 
@@ -44,7 +48,20 @@ def _aliases(study: Study) -> Iterator[str]:
 def _trials(study: Study) -> Iterator[str]:
     for name, settings in study.trials.items():
         yield from unknown(f"trials.{name}", study.data.trial_sets(name), study.data.names, "set or corpus")
-        if "corpus" not in settings or study.data.corpora.get(settings["corpus"], {}).get("root"):
-            yield from missing(f"trials.{name}", study.data.trial_files(name).values())
-        else:
-            yield f"trials.{name}: its file lies under corpora.{settings['corpus']}.root, which is not set"
+        for file in (settings[key] for key in ("file", "models") if key in settings):
+            yield from _list_file(study.data, name, file)
+
+
+def _list_file(data: Data, trials: str, file: str) -> Iterator[str]:
+    place, name = f"trials.{trials}", data.trials[trials].get("corpus")
+    if name is not None and data.corpora.get(name, {}).get("catalogue") not in catalogue():
+        yield from unknown(f"{place}.corpus", [name], data.of_kind("catalogue"), "catalogue corpus")
+    elif path := data.list_on_disk(trials, file):
+        yield from missing(place, [path])
+    elif file not in (corpus := data.catalogued(name)).lists:
+        hint = (
+            f" It is none of the catalogue's lists. {suggestion(file, corpus.lists)}" if corpus.lists else ""
+        )
+        yield f"{place}: its file lies under corpora.{name}.root, which is not set.{hint}"
+    elif (part := corpus.lists[file].get("part")) and part not in corpus.parts:
+        yield f"{place}: {file} comes with the part '{part}'; add that to corpora.{name}.parts"
