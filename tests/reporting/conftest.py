@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from matplotlib.figure import Figure
 
 from farvox import tabular
 from farvox.archives.writer import Writer
@@ -16,10 +17,11 @@ from farvox.data.score_files import write_scores
 from farvox.data.trial_files import read_trials
 from farvox.reporting.formats import write_table
 from farvox.reporting.measures import measure_list
+from farvox.reporting.page import page
 from farvox.reporting.tables.breakdown import breakdown_table
 from farvox.reporting.tables.data import data_table
 from farvox.reporting.tables.results import results_table
-from farvox.study import loading, report_tables
+from farvox.study import loading, report_page, report_tables
 from farvox.study.files import Files
 from farvox.study.report import Report
 
@@ -128,6 +130,15 @@ class SmallStudy:
 
     def table(self, entry, **sections):
         return self.build_table(self.report(tables={"one": entry}, **sections), "one")
+
+    def page(self, **sections):
+        """With blank figures."""
+        report = self.report(**sections)
+        for name in {"results", *(entry.name for entry in report.tables.shown)}:
+            self.build_table(report, name)
+        for entry in report.figures.shown:
+            Figure((1, 1)).savefig(created(report.figure_files(entry.name)["png"]))
+        return page(report_page.page(report).settings)
 
     def text(self, form, name="one"):
         return Path(f"results/small/tables/{name}.{form}").read_text(encoding="utf-8")

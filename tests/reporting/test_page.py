@@ -4,11 +4,8 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from matplotlib.figure import Figure
 
 from farvox.evaluation import evaluate
-from farvox.reporting.page import page
-from farvox.study import report_page
 
 AWKWARD = ["=1+1", "<b>", "a_b & 5%", "远场", "$x$", "a|b", "</pre><script>"]
 
@@ -27,18 +24,8 @@ class Parsed(HTMLParser):
         self.texts.append(text.strip())
 
 
-def rendered(small, **sections):
-    report = small.report(**sections)
-    for name in {"results", *(entry.name for entry in report.tables.shown)}:
-        small.build_table(report, name)
-    Path("results/small/figures").mkdir(exist_ok=True)
-    for entry in report.figures.shown:
-        Figure((1, 1)).savefig(report.figure_files(entry.name)["png"])
-    return page(report_page.page(report).settings)
-
-
 def test_a_study_without_tables_or_figures_gets_a_self_contained_page(small):
-    source = rendered(small)
+    source = small.page()
     parsed = Parsed(source)
 
     assert re.findall(r'<figure id="(.*?)"', source) == ["table-results", "figure-det", "figure-training"]
@@ -49,7 +36,7 @@ def test_a_study_without_tables_or_figures_gets_a_self_contained_page(small):
 
 
 def test_the_headline_is_the_lowest_eer_of_each_labelled_list(small):
-    [card] = re.findall(r'<div class="card">(.*?)</div>', rendered(small), re.DOTALL)
+    [card] = re.findall(r'<div class="card">(.*?)</div>', small.page(), re.DOTALL)
 
     eer = min(evaluate(scores, small.is_target).eer for scores in small.scores.values())
     assert {"Dev", f"{100 * eer:.2f}", "B, PLDA"} <= set(Parsed(card).texts)
@@ -58,13 +45,13 @@ def test_the_headline_is_the_lowest_eer_of_each_labelled_list(small):
 def test_generated_voices_are_declared_unasked(small):
     corpora = small.config()["corpora"] | {"made": {"voices": {"speakers": 2, "utterances": 2}}}
 
-    assert "Generated voices." in Parsed(rendered(small, corpora=corpora)).texts
-    assert "Generated voices." not in Parsed(rendered(small)).texts
+    assert "Generated voices." in Parsed(small.page(corpora=corpora)).texts
+    assert "Generated voices." not in Parsed(small.page()).texts
 
 
 def test_a_login_in_an_address_is_not_passed_on(small):
     corpora = {"rooms": {"catalogue": "musan", "mirror": "http://me:pass-word@127.0.0.1/files"}}
-    source = rendered(small, corpora=small.config()["corpora"] | corpora)
+    source = small.page(corpora=small.config()["corpora"] | corpora)
 
     assert "http://127.0.0.1/files" in source
     assert "pass-word" not in source
@@ -74,7 +61,7 @@ def test_a_login_in_an_address_is_not_passed_on(small):
 def test_users_text_stays_text(small, text):
     sections = small.config(title=text, description=text, tables={"one": {"caption": text, "results": {}}})
     sections["systems"]["a"]["label"] = sections["trials"]["dev"]["label"] = text
-    parsed = Parsed(rendered(small, **sections))
+    parsed = Parsed(small.page(**sections))
 
     assert parsed.texts.count(text) >= 7
     assert not {"b", "script"} & set(parsed.tags)

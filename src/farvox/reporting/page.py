@@ -9,7 +9,7 @@ from typing import Any
 
 import jinja2
 
-from farvox.reporting import measures
+from farvox.reporting import adaptation, measures
 from farvox.reporting.table import DAGGER, SEPARATOR, Cell, Grid, Row
 from farvox.reporting.tables.results import read_results, unlabelled_lists
 
@@ -25,7 +25,8 @@ def page(settings: Mapping[str, Any]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    lists = [(trials, read_results(trials)) for trials in settings["results"]["trials"]]
+    rows = settings["results"]["rows"]
+    lists = [(one, adaptation.compared(read_results(one), rows)) for one in settings["results"]["trials"]]
     labelled = [(trials, results) for trials, results in lists if results]
     return environment.get_template("page.html").render(
         study=settings,
@@ -49,7 +50,15 @@ def _headline(trials: Mapping[str, Any], results: Mapping[str, measures.Result])
     score = min(trials["scores"], key=lambda score: results[score["name"]]["eer_percent"])
     result = results[score["name"]]
     figures = {metric: measures.shown(result, metric) for metric in ("eer", "min_dcf")}
-    return result | figures | {"trials": trials["label"], "system": score["label"]}
+    names = {"trials": trials["label"], "system": score["label"]}
+    return result | figures | names | {"before": _before(result)}
+
+
+def _before(result: measures.Result) -> dict[str, str] | None:
+    if "unadapted" not in result:
+        return None
+    eer = measures.shown({"eer_percent": result["unadapted_eer_percent"]}, "eer")
+    return {"eer": eer, "change": adaptation.shown_change(result[adaptation.CHANGE])}
 
 
 def _every_metric(trials: Mapping[str, Any], results: Mapping[str, measures.Result]) -> Grid:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 DASH = "\N{EN DASH}"
+MINUS = "\N{MINUS SIGN}"
 DAGGER = "†"
 SEPARATOR = " / "
 

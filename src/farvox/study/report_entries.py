@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from farvox.study.plan import Study, in_order
+from farvox.study.report_rows import shown_scores, unadapted
 from farvox.study.schema import validated
 
 # By kind, for an entry without a caption of its own.
@@ -35,12 +36,11 @@ class Entry:
 
 class Entries:
     def __init__(self, study: Study, section: str, built_in: list[str]) -> None:
-        """A built-in entry is named after its kind. The page shows it if the study has none of that kind."""
+        """A built-in entry is named after its kind. The page shows it if the study's own do not stand in."""
         defaults = validated({section: {kind: {kind: {}} for kind in built_in}}, section)[section]
         self.own = [Entry.of(name, entry) for name, entry in study.config[section].items()]
         added = [Entry.of(name, defaults[name]) for name in built_in if name not in study.config[section]]
-        own_kinds = {entry.kind for entry in self.own}
-        self.shown = self.own + [entry for entry in added if entry.kind not in own_kinds]
+        self.shown = self.own + [entry for entry in added if not self._is_replaced(study, entry.kind)]
         self._by_name = {entry.name: entry for entry in self.own + added}
 
     @classmethod
@@ -57,6 +57,15 @@ class Entries:
 
     def of_kind(self, kind: str) -> list[str]:
         return [name for name, entry in self._by_name.items() if entry.kind == kind]
+
+    def _is_replaced(self, study: Study, kind: str) -> bool:
+        """By any entry of its kind, unless that would leave an adapted result off the page."""
+        own = [entry for entry in self.own if entry.kind == kind]
+        for trials in study.trials if kind == "results" else ():
+            shown = {name for entry in own for name in shown_scores(study, entry.settings, trials)}
+            if any(unadapted(study, name.partition(".")[0]) for name in set(study.scores(trials)) - shown):
+                return False
+        return bool(own)
 
 
 def trained_systems(study: Study) -> list[str]:

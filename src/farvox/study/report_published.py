@@ -11,15 +11,17 @@ from farvox.study import ROOT
 
 FOLDER = ROOT / "resources/published"
 NUMBER = {"type": "string", "pattern": r"^\d*\.?\d+$"}
+SIGNED_NUMBER = {"type": "string", "pattern": r"^[-+]?\d*\.?\d+$"}
 FIGURES = {
     "type": "object",
-    "propertyNames": {"enum": ["eer", "min_dcf", "act_dcf", "cllr", "min_cllr"]},
+    "propertyNames": {"enum": ["eer", "min_dcf", "act_dcf", "cllr", "min_cllr", "eer_change"]},
+    "properties": {"eer_change": SIGNED_NUMBER},
     "additionalProperties": NUMBER,
 }
 BY_SCORE_FILE = {"type": "object", "additionalProperties": FIGURES}
 SCHEMA = {
     "type": "object",
-    "required": ["source", "p_target", "figures"],
+    "required": ["source", "figures"],
     "properties": {
         "source": {"type": "string"},
         "p_target": NUMBER,
@@ -40,7 +42,8 @@ def read_published(name: str) -> dict[str, Any]:
     except yaml.YAMLError as error:
         raise InputError(f"{path}: is not YAML ({error})") from error
     except jsonschema.ValidationError as error:
-        cause = f"'{error.instance}' is not a number" if error.schema == NUMBER else error.message
+        is_figure = error.schema in (NUMBER, SIGNED_NUMBER)
+        cause = f"'{error.instance}' is not a number" if is_figure else error.message
         place = ".".join(map(str, error.absolute_path)) or "top level"
         raise InputError(f"{path}, {place}: {cause}") from error
     return published

@@ -7,6 +7,7 @@ from farvox.study.plan import Study
 from farvox.study.references.messages import unknown
 from farvox.study.report_entries import Entries, Entry, trained_systems
 from farvox.study.report_published import read_published
+from farvox.study.report_rows import shown_rows
 
 
 def report_faults(study: Study) -> Iterator[str]:
@@ -61,5 +62,5 @@ def _published(study: Study, entry: Entry, place: str) -> Iterator[str]:
         return
     lists = entry.settings["trials"] or study.trials
     owners = {name.partition(".")[0] for trials in lists for name in figures.get(trials, {})}
-    if owners.isdisjoint(entry.settings["rows"] or [*study.systems, *study.fusions]):
+    if owners.isdisjoint(shown_rows(study, entry.settings)):
         yield f"{place}: has no figure for any of this table's trial lists and rows; they are matched by name"

@@ -6,13 +6,15 @@ from farvox.study.data import Data
 from farvox.study.plan import in_order
 from farvox.study.report import Job, Report
 from farvox.study.report_published import read_published
+from farvox.study.report_rows import shown_rows, shown_scores, unadapted
 
 PITCH_VALUES = 3
 
 
 def metrics(report: Report, trials: str, table: str | None = None) -> Job:
     """Without labels, so that renaming a system does not read its scores again."""
-    job = report.scored(trials, _shown_scores(report, table or "results", trials))
+    shown = shown_scores(report.study, report.tables[table or "results"].settings, trials)
+    job = report.scored(trials, shown)
     scores = [{key: score[key] for key in ("name", "file", "notes")} for score in job.settings["scores"]]
     settings = {key: job.settings[key] for key in ("name", "files", "p_target")}
     return Job(job.inputs, settings | {"scores": scores})
@@ -22,15 +24,14 @@ def results(report: Report, name: str) -> Job:
     study, entry = report.study, report.tables[name]
     lists: list[dict[str, Any]] = []
     for trials in entry.settings["trials"] or study.trials:
-        shown = _shown_scores(report, name, trials)
+        shown = shown_scores(study, entry.settings, trials)
         file = report.metrics_file(trials, None if shown == study.scores(trials) else name)
         scores = [report.score(trials, score) for score in shown]
         lists.append(report.named("trials", trials) | {"metrics": file, "scores": scores})
-    rows = entry.settings["rows"] or [*study.systems, *study.fusions]
     published = entry.settings["published"]
     settings = {
         "caption": entry.caption,
-        "rows": [report.named("systems" if row in study.systems else "fusions", row) for row in rows],
+        "rows": [_row(report, row) for row in shown_rows(study, entry.settings)],
         "backends": [report.named("backends", one) for one in entry.settings["backends"] or study.backends],
         "trials": lists,
         "metrics": entry.settings["metrics"],
@@ -40,14 +41,9 @@ def results(report: Report, name: str) -> Job:
     return Job([trials["metrics"] for trials in lists], settings)
 
 
-def _shown_scores(report: Report, table: str, trials: str) -> list[str]:
-    rows, backends = (report.tables[table].settings[key] for key in ("rows", "backends"))
-
-    def is_shown(name: str) -> bool:
-        owner, _, backend = name.partition(".")
-        return (not rows or owner in rows) and (not backends or backend in ["", *backends])
-
-    return list(filter(is_shown, report.study.scores(trials)))
+def _row(report: Report, name: str) -> dict[str, Any]:
+    section = "systems" if name in report.study.systems else "fusions"
+    return report.named(section, name) | {"unadapted": unadapted(report.study, name)}
 
 
 def breakdown(report: Report, name: str) -> Job:

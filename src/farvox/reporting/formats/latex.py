@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from farvox.reporting.table import DAGGER, DASH, SEPARATOR, Cell, Grid, Row, Table
+from farvox.reporting.table import DAGGER, DASH, MINUS, SEPARATOR, Cell, Grid, Row, Table
 
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -20,6 +20,7 @@ ESCAPES = str.maketrans(
         "\N{MULTIPLICATION SIGN}": r"$\times$",
         DAGGER: r"\dag{}",
         DASH: "--",
+        MINUS: "$-$",
     }
 )
 FIT_TO_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
