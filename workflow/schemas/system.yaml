@@ -1,12 +1,13 @@
 type: object
 additionalProperties: false
-exactlyOne: [network, start, embeddings]
-dependentRequired: {network: [frontend, objectives], start: [frontend], objectives: [frontend]}
+exactlyOne: [network, start, wespeaker, embeddings]
+dependentRequired: {network: [frontend, objectives]}
 properties:
   label: {type: string}
   embeddings: {$ref: "#/$defs/names"}
   frontend: {type: string}
   start: {type: string}
+  wespeaker: {type: string}
   network: {$ref: network.yaml}
   objectives: {type: array, minItems: 1, items: {$ref: objective.yaml}}
   training: {$ref: training.yaml, default: {}}

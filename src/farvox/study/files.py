@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from farvox.study import pretrained
 from farvox.study.data import RENDERED
 from farvox.study.plan import Study
 
@@ -74,6 +75,21 @@ class Files:
 
     def history(self, system: str) -> str:
         return f"{self.results}/models/{system}/history.csv"
+
+    def pretrained(self, system: str) -> str:
+        return f"{self.results}/pretrained/{system}/model.safetensors"
+
+    def downloaded_checkpoint(self, system: str) -> str:
+        return f"{self.results}/pretrained/{system}/checkpoint"
+
+    def checkpoint(self, system: str) -> str:
+        """The folder that holds a system's WeSpeaker checkpoint."""
+        source = self.study.systems[system]["wespeaker"]
+        return self.downloaded_checkpoint(system) if pretrained.on_hub(source) else source
+
+    def checkpoint_files(self, system: str) -> list[str]:
+        source = self.study.systems[system]["wespeaker"]
+        return [self.checkpoint(system)] if pretrained.on_hub(source) else pretrained.local_files(source)
 
     def start(self, system: str) -> list[str]:
         start = self.study.systems[system].get("start")

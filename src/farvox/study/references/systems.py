@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from farvox.study import pretrained
 from farvox.study.data import sounds_of
 from farvox.study.plan import Study
 from farvox.study.references.messages import circle, missing, unknown
@@ -15,17 +16,22 @@ def faults(study: Study) -> Iterator[str]:
         place = f"systems.{name}"
         if "embeddings" in system:
             yield from missing(f"{place}.embeddings", system["embeddings"])
-            if "frontend" in system:
+            if "frontend" in system or "objectives" in system:
                 yield f"{place}: outside embeddings take no front end and no training"
             continue
-        yield from unknown(place, [system["frontend"]], study.frontends, "front end")
+        if "frontend" in system:
+            yield from unknown(place, [system["frontend"]], study.frontends, "front end")
+        else:
+            yield f"{place}: needs a `frontend`, or a `start` that is a system with one"
         yield from unknown(
             place, study.trained_sets(name) + study.training_sounds(name), study.data.names, "set"
         )
-        if "start" in system and not Path(system["start"]).is_file():
+        frontend = study.frontends.get(system.get("frontend"), {})
+        if "wespeaker" in system:
+            yield from (f"{place}: {fault}" for fault in pretrained.faults(system["wespeaker"], frontend))
+        elif "start" in system and not Path(system["start"]).is_file():
             trained = [other for other, settings in study.systems.items() if "embeddings" not in settings]
             yield from unknown(f"{place}.start", [system["start"]], trained, "model file or system")
-        frontend = study.frontends.get(system["frontend"], {})
         for augment in filter(None, (objective["augment"] for objective in system.get("objectives", []))):
             if frontend.get("pitch") or "archives" in frontend:
                 yield f"{place}: augmenting on the fly needs a front end with `pitch: false`, no `archives`"
