@@ -31,7 +31,10 @@ def copy_project(folder):
 def snakemake(folder, *arguments, root=ROOT, succeeds=True, variables=None):
     """What Snakemake printed when run in `folder`. Put targets before options."""
     command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--snakefile", root / "Snakefile"]
-    command += ["--cores", "2"]
+    return printed_by([*command, "--cores", "2"], folder, succeeds=succeeds, variables=variables)
+
+
+def printed_by(command, folder, *, succeeds=True, variables=None):
     environment = user_environment() | (variables or {})
     done = subprocess.run(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

@@ -17,12 +17,15 @@ MARK = "FARVOX_RUN"
 
 
 def kill_processes(token: str) -> None:
-    """Until there are none, since one may start another just before it dies."""
-    while marked := [process for process in psutil.process_iter() if _token(process) == token]:
+    """Until two looks in a row find none: a process shows no environment while it loads a program."""
+    empty_looks = 0
+    while empty_looks < 2:
+        marked = [process for process in psutil.process_iter() if _token(process) == token]
         for process in marked:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-        time.sleep(0.1)
+        empty_looks = 0 if marked else empty_looks + 1
+        time.sleep(0.02)
 
 
 def _token(process: psutil.Process) -> str | None:
@@ -55,7 +58,7 @@ def _slurm_jobs(token: str) -> list[str]:
 
 
 def discard_half_unpacked_packages() -> None:
-    """From the cache of farvox's own conda, which writes a package's record last but does not insist on it."""
+    """From the cache of farvox's own conda, which would take them for whole. It writes the record last."""
     for package in (ROOT / ".farvox/conda/pkgs").glob("*-*/"):
         if not (package / "info/repodata_record.json").exists():
             shutil.rmtree(package, ignore_errors=True)
