@@ -9,7 +9,7 @@ description: >-
 
 corpora:
   voxceleb2: {catalogue: voxceleb2, parts: [dev], root: null}  # Yours.
-  voxceleb1: {catalogue: voxceleb1, root: null}  # Yours.
+  voxceleb1: {catalogue: voxceleb1, label: VoxCeleb1, root: null}  # Yours.
   cnceleb1: {catalogue: cnceleb1}  # Downloaded, unless you give it a `root`.
 
 sets:
