@@ -55,15 +55,17 @@ def speakers_set(folder, speakers=6, utterances=8):
     return recordings, write_features(folder / "features.ark", matrices)
 
 
-def train(runs, data, *, start=None, frontend=FRONTEND, loss="am_softmax", workers=0, seed=0, **training):
-    """The run's folder."""
+def train(runs, data, *, start=None, frontend=FRONTEND, loss="am_softmax", objectives=None, **settings):
+    """The run's folder. `settings` are train_system's, and those under `training`."""
     torch.set_num_threads(1)
+    usual = {"seed": 0, "workers": 0, "gpus": 0, "processes": 1}
+    options = {name: settings.pop(name, value) for name, value in usual.items()}
     system = defaults(
         "system",
         network={"architecture": "etdnn", "width": 0.03125},
-        objectives=[{"set": "train", "loss": loss}],
-        training={"steps": 40, "batch": 8, "crop": [20, 50], "validation": 0.2} | training,
+        objectives=objectives or [{"set": "train", "loss": loss}],
+        training={"steps": 40, "batch": 8, "crop": [20, 50], "validation": 0.2} | settings,
     )
     recordings, features = ({"train": table} for table in data)
     system["frontend"] = frontend
-    return train_system(system, recordings, features, start, runs, seed=seed, code="", workers=workers)
+    return train_system(system, recordings, features, start, runs, code="", **options)

@@ -70,6 +70,23 @@ def test_aac_is_decoded_whole_and_in_segments(tmp_path):
     np.testing.assert_array_equal(audio.read_channels(path, 0, 0.5, 1)[0], samples[RATE // 2 : RATE])
 
 
+@pytest.mark.parametrize("name", ["a.m4a", "a.aac"])
+def test_a_late_aac_segment_is_found_by_seeking(tmp_path, name):
+    path = saved_as_aac(tmp_path / name, speech(12))
+    samples = audio.read(path)
+    for start in (0.1, 0.31, 4.567, 11):
+        expected = samples[round(start * RATE) :][:RATE]
+        # Noise that the encoder replaced by a mere level is drawn afresh.
+        error = audio.excerpt(str(path), 0, start, RATE) - expected
+        assert np.linalg.norm(error) < 0.05 * np.linalg.norm(expected)
+    with av.open(path) as container:
+        position, frames = audio._aac_frames(container, 10, 10.5)
+        assert 9 * RATE < position < 10 * RATE
+        assert sum(frame.samples for frame in frames) < 2 * RATE
+    with pytest.raises(InputError, match="ends before the segment"):
+        audio.read_channels(path, 0, 20, 21)
+
+
 @pytest.mark.parametrize("name", ["a.wav", "a.m4a"])
 @pytest.mark.parametrize(
     ("content", "cause"),

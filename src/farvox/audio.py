@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -16,6 +17,8 @@ BLOCK_SAMPLES = 1 << 20
 AAC_SUFFIXES = (".m4a", ".aac", ".mp4")
 # Kaldi's tolerance for a segment that ends after its recording.
 OVERSHOOT_SECONDS = 0.5
+# An AAC frame overlaps the one before, so decoding starts this much early.
+RUN_UP_SECONDS = 0.3
 
 
 def read(path: str | Path, channel: int | None = None) -> np.ndarray:
@@ -32,6 +35,13 @@ def read_channels(
 ) -> dict[int, np.ndarray]:
     """The samples of the given channel, or of every one, between two times in seconds."""
     return {number: np.concatenate(list(blocks)) for number, blocks in stream(path, channel, start, end)}
+
+
+def excerpt(path: str, channel: int, start: float, length: int) -> np.ndarray:
+    """`length` samples from `start` seconds on."""
+    (samples,) = read_channels(path, channel, start, start + length / RATE).values()
+    # Resampling can leave them a sample short or long.
+    return samples[:length] if len(samples) >= length else np.pad(samples, (0, length - len(samples)))
 
 
 def stream(
@@ -114,18 +124,32 @@ def _decode_aac(path: str, start: float, end: float | None) -> Iterator[tuple[in
     try:
         # An open file, since FFmpeg would take a name with a colon for an address.
         with open(path, "rb") as file, av.open(file, "r") as container:
+            position, frames = _aac_frames(container, start, end)
             to_float = av.AudioResampler(format="fltp", frame_size=BLOCK_SAMPLES)
-            position = 0
-            for frame in itertools.chain(container.decode(audio=0), [None]):
+            for frame in itertools.chain(frames, [None]):
                 for block in to_float.resample(frame):
                     rate = block.sample_rate
                     last = None if end is None else max(round(end * rate) - position, 0)
                     wanted = block.to_ndarray().T[max(round(start * rate) - position, 0) : last]
                     yield rate, np.ascontiguousarray(wanted)
                     position += block.samples
-                    if last is not None and last <= block.samples:
-                        return
     except FileNotFoundError as error:
         raise InputError(f"{path}: no such file") from error
     except (av.FFmpegError, OSError, IndexError) as error:
         raise InputError(f"{path}: cannot be decoded ({error})") from error
+
+
+def _aac_frames(container: Any, start: float, end: float | None) -> tuple[int, Iterable[Any]]:
+    """Frames that cover the segment, and the sample at which the first begins."""
+    track, frames = container.streams.audio[0], container.decode(audio=0)
+    if (opening := next(frames, None)) is None:
+        return 0, []
+    first = opening
+    if start > RUN_UP_SECONDS:
+        container.seek(opening.pts + int((start - RUN_UP_SECONDS) / track.time_base), stream=track)
+        frames = container.decode(audio=0)
+        if (first := next(frames, None)) is None:
+            return 0, []
+    if end is not None:
+        frames = itertools.takewhile(lambda frame: frame.time - opening.time < end + RUN_UP_SECONDS, frames)
+    return round((first.time - opening.time) * first.sample_rate), itertools.chain([first], frames)

@@ -18,10 +18,15 @@ FORMAT_VERSION = 1
 def write_whole(path: Path, content: bytes) -> None:
     """Leave either the old file or the new one, wherever the process is killed."""
     partial = path.with_name(path.name + ".partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        kept = " Its last version is intact." if path.exists() else ""
+        raise InputError(f"{path}: cannot be written ({error.strerror}).{kept}") from error
     partial.replace(path)
 
 

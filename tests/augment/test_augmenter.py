@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+import torch
 
 from farvox import audio, tabular
 from farvox.audio import FULL_SCALE, RATE
-from farvox.augment import augmenter as module
+from farvox.augment import sounds as module
 from farvox.augment.augmenter import Augmenter, augmented_copies
-from farvox.augment.reverb import power
+from farvox.augment.scenes import Scenes, power, stacked
 from farvox.data.recordings import location, shard
 from farvox.data.rendered import write_audio
 from farvox.errors import InputError
@@ -93,6 +94,33 @@ def test_silence_stays_silence(tmp_path):
 def test_a_silent_stretch_of_a_noise_adds_nothing(tmp_path):
     augment = augmenter(tmp_path, noises=[np.eye(1, 20 * RATE)[0]])
     np.testing.assert_array_equal(augment(speech(1), np.random.default_rng(0)), speech(1))
+
+
+def test_of_a_long_noise_only_the_excerpt_is_read_again(tmp_path, monkeypatch):
+    def noisy():
+        augment = augmenter(tmp_path, noises=[np.stack([HISS / 9, HISS[::-1]], axis=1)])
+        return augment, [augment(speech(1), np.random.default_rng(seed)) for seed in range(3)]
+
+    _, expected = noisy()
+    monkeypatch.setattr(module, "LONGEST_WHOLE_NOISE", RATE)
+    augment, found = noisy()
+    np.testing.assert_array_equal(found, expected)
+    monkeypatch.delattr(module.Sounds, "_samples")
+    assert snr_of(augment(speech(1), np.random.default_rng(9)), speech(1)) == pytest.approx(10, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_padded_batch_in_torch_gives_what_numpy_gives_each_wave(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    augment = augmenter(tmp_path, [ECHO, ECHO[::-1], HISS], [HISS], talkers=(1, 3), probability=0.7)
+    waves = [speech(seconds, start=9 * seconds) for seconds in rng.uniform(0.1, 2, 6)]
+    drawn = [(wave, augment.draw(len(wave), power(wave), rng)) for wave in waves]
+    drawn.sort(key=lambda pair: pair[1].room is None)
+    expected = [Scenes.of([scene], len(wave)).applied(wave[None])[0] for wave, scene in drawn]
+    waves, scenes = zip(*drawn, strict=True)
+    batch = Scenes(*map(torch.as_tensor, Scenes.of(scenes, 2 * RATE)))
+    found = batch.applied(torch.from_numpy(stacked(waves, 2 * RATE)), torch)
+    np.testing.assert_allclose(found, stacked(expected, 2 * RATE), atol=1e-5)
 
 
 def test_a_rooms_scale_changes_nothing(tmp_path):

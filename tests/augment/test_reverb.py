@@ -4,8 +4,12 @@ import scipy.signal
 
 from farvox import audio
 from farvox.audio import FULL_SCALE
-from farvox.augment.reverb import power, reverberate
+from farvox.augment.scenes import Scene, Scenes, power
 from features.signals import on_16_bits, saved, speech
+
+
+def reverberate(samples, response):
+    return Scenes.of([Scene(len(samples), response, [], [])], len(samples)).applied(samples[None])[0]
 
 
 def room(length, delay, rng):

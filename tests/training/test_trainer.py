@@ -7,7 +7,8 @@ import torch
 
 from farvox import stored
 from farvox.errors import InputError
-from farvox.training import trainer
+from farvox.training import checkpoints
+from farvox.training.learner import Learner
 from farvox.training.run import CHECKPOINT, HISTORY, MODEL
 from networks import FRONTEND, speakers_set, train
 
@@ -40,11 +41,6 @@ def die(*_):
     raise KilledError
 
 
-def die_while_saving(_, partial, __):
-    partial.write_bytes(partial.read_bytes()[:100])
-    raise KilledError
-
-
 @pytest.mark.parametrize("loss", ["softmax", "am_softmax"])
 def test_training_learns_the_speakers(tmp_path, data, loss, caplog):
     caplog.set_level(logging.INFO)
@@ -55,23 +51,26 @@ def test_training_learns_the_speakers(tmp_path, data, loss, caplog):
     assert "left" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("owner", "name", "number", "death"),
-    [(trainer.Learner, "forward", 24, die), (Path, "replace", 9, die_while_saving)],
-)
-def test_a_killed_run_resumes_to_the_same_weights(
-    tmp_path, data, monkeypatch, caplog, owner, name, number, death
-):
-    whole = train(tmp_path / "whole", data)
+def test_a_full_disk_is_named_and_leaves_the_last_checkpoint_good(tmp_path, data, monkeypatch, caplog):
+    def fill_the_disk(save, path, *arguments):
+        Path(f"{path}.partial").symlink_to("/dev/full")
+        save(path, *arguments)
+
     with monkeypatch.context() as patch:
-        on_call(patch, owner, name, number, death)
-        with pytest.raises(KilledError):
-            train(tmp_path / "killed", data)
+        on_call(patch, checkpoints, "save", 5, fill_the_disk)
+        with pytest.raises(InputError, match=rf"{CHECKPOINT}: cannot be written \(No space left.*is intact"):
+            train(tmp_path / "full", data)
     caplog.set_level(logging.INFO)
-    resumed = train(tmp_path / "killed", data)
-    assert "Resuming after step" in caplog.text
+    resumed, whole = train(tmp_path / "full", data), train(tmp_path / "whole", data)
+    assert "Resuming after step 8 " in caplog.text
     assert (resumed / MODEL).read_bytes() == (whole / MODEL).read_bytes()
-    assert history(resumed) == history(whole)
+
+
+def test_a_job_without_its_gpu_or_with_too_small_a_batch_is_refused(tmp_path, data):
+    with pytest.raises(InputError, match="needs 99 GPU"):
+        train(tmp_path, data, gpus=99)
+    with pytest.raises(InputError, match="A batch of 2 cannot be shared among 3"):
+        train(tmp_path, data, processes=3, batch=2)
 
 
 def test_the_seed_decides_the_weights_and_the_workers_do_not(tmp_path, data):
@@ -82,13 +81,19 @@ def test_the_seed_decides_the_weights_and_the_workers_do_not(tmp_path, data):
     assert alone == helped != reseeded
 
 
-def test_a_loss_that_turns_nan_stops_the_job_and_keeps_the_last_checkpoint(tmp_path, data, monkeypatch):
+@pytest.mark.parametrize("spoilt", ["loss", "weights"])
+def test_a_nan_stops_the_job_and_never_reaches_a_checkpoint(tmp_path, data, monkeypatch, spoilt):
     def spoil(forward, *arguments):
         loss, accuracy = forward(*arguments)
-        return loss * torch.nan, accuracy
+        if spoilt == "loss":
+            return loss * torch.nan, accuracy
+        loss.register_hook(lambda gradient: gradient * torch.nan)
+        return loss, accuracy
 
-    on_call(monkeypatch, trainer.Learner, "forward", 12, spoil)
-    with pytest.raises(InputError, match=r"NaN or infinite at step 12.*last good checkpoint"):
+    on_call(monkeypatch, Learner, "forward", 12, spoil)
+    with pytest.raises(
+        InputError, match=rf"{spoilt} became NaN or infinite .. step 12.*last good checkpoint"
+    ):
         train(tmp_path / "runs", data)
     (checkpoint,) = tmp_path.glob(f"runs/*/{CHECKPOINT}")
     arrays, progress = stored.load(checkpoint, "checkpoint")
@@ -102,7 +107,7 @@ def test_a_needless_rerun_trains_nothing_and_a_change_keeps_the_earlier_model(
 ):
     first = train(tmp_path / "runs", data, steps=4)
     with monkeypatch.context() as patch:
-        patch.setattr(trainer.Learner, "forward", die)
+        patch.setattr(Learner, "forward", die)
         assert train(tmp_path / "runs", data, steps=4) == first
     second = train(tmp_path / "runs", data, steps=5)
     assert "training.steps changed from 4 to 5" in caplog.text

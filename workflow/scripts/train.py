@@ -1,15 +1,20 @@
-from job import inputs, outputs, params, tables_by_name, threads
+from job import gpus, inputs, outputs, params, tables_by_name, threads
 
-import shutil
 from pathlib import Path
 
 import torch
 
+from farvox import stored
 from farvox.training.run import HISTORY, MODEL, train_system
 
-# On-the-fly augmentation is worth a loader process for every four threads.
-workers = threads // 4 if inputs.sounds else 0
-torch.set_num_threads(threads - workers)
+if gpus:
+    # One thread drives each GPU, and the rest read for it.
+    workers = max(1, threads // gpus - 1)
+    torch.set_num_threads(1)
+else:
+    # Reading audio is worth a loader process for every eight threads.
+    workers = threads // 8 if inputs.sounds else 0
+    torch.set_num_threads(threads - workers)
 folder = train_system(
     params.system,
     tables_by_name([*inputs.sets, *inputs.sounds]),
@@ -19,6 +24,7 @@ folder = train_system(
     seed=params.seed,
     code=params.code,
     workers=workers,
+    gpus=gpus,
 )
-shutil.copyfile(folder / MODEL, outputs.model)
-shutil.copyfile(folder / HISTORY, outputs.history)
+stored.write_whole(Path(outputs.model), (folder / MODEL).read_bytes())
+stored.write_whole(Path(outputs.history), (folder / HISTORY).read_bytes())

@@ -1,10 +1,16 @@
-"""Convolution with a room's impulse response, after Kaldi's wav-reverberate."""
+"""Convolution with rooms' impulse responses, after Kaldi's wav-reverberate."""
 
 import math
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 
-# numpy's FFT is twice as fast on rows that come in fours, and on lengths with small factors.
+# Of numpy or torch, whichever `xp` is. Stored copies are spared torch's start-up, and training its device.
+Array = Any
+
+# FFTs are up to twice as fast on rows that come in fours, and on lengths with small factors.
 ROWS = 4
 SIZE_FACTORS = (8, 9, 10, 12, 15, 16)
 # Blocks about this many times the response's length waste little on their overlap, and still fit the cache.
@@ -12,37 +18,39 @@ RESPONSES_PER_BLOCK = 5
 SHORTEST_STEP = 4096
 
 
-def reverberate(samples: np.ndarray, response: np.ndarray) -> np.ndarray:
-    """Aligned with `samples`, and of their length and power."""
+def aligned(responses: Sequence[np.ndarray], length: int) -> tuple[np.ndarray, int]:
+    """One row each, as far as it can be heard within `length` samples; and where all their peaks of 1 lie."""
     # The absolute peak: Kaldi's signed maximum misplaces an inverted response.
-    delay = int(abs(response).argmax())
-    length, overlap = len(samples), len(response) - 1
-    groups = math.ceil(length / ROWS / max(RESPONSES_PER_BLOCK * overlap, SHORTEST_STEP))
-    size = _fast_size(math.ceil(length / (groups * ROWS)) + overlap)
+    peaks = [int(abs(response).argmax()) for response in responses]
+    tails = [min(len(response) - peak, length) for response, peak in zip(responses, peaks, strict=True)]
+    delay = max(peaks, default=0)
+    rooms = np.zeros((len(responses), delay + max(tails, default=0)), np.float32)
+    for room, response, peak, tail in zip(rooms, responses, peaks, tails, strict=True):
+        room[delay - peak : delay + tail] = response[: peak + tail] / response[peak]
+    return rooms, delay
+
+
+def convolve(waves: Array, rooms: Array, delay: int, xp: ModuleType) -> Array:
+    """Each wave in its own room, up to a gain: aligned with the wave, and of its length."""
+    (count, length), overlap = waves.shape, rooms.shape[1] - 1
+    rows = math.ceil(ROWS / count)
+    groups = math.ceil(length / rows / max(RESPONSES_PER_BLOCK * overlap, SHORTEST_STEP))
+    size = _fast_size(math.ceil(length / (groups * rows)) + overlap)
     step = size - overlap
 
     # Overlap-save. With its default `norm`, numpy would compute in float64.
-    padded = np.zeros(groups * ROWS * step + overlap, np.float32)
-    padded[overlap - delay :][:length] = samples
-    blocks = np.lib.stride_tricks.sliding_window_view(padded, size)[::step].reshape(groups, ROWS, size)
-    room = np.fft.rfft(response / response[delay], size, norm="ortho")
-    convolved = np.empty((groups, ROWS, step), np.float32)
-    for group, rows in enumerate(blocks):
-        spectra = np.fft.rfft(rows, norm="ortho")
-        spectra *= room
-        convolved[group] = np.fft.irfft(spectra, size, norm="ortho")[:, overlap:]
-    wet = convolved.ravel()[:length]
-    wet *= gain_to(wet, power(samples))
-    return wet
-
-
-def power(samples: np.ndarray) -> float:
-    return float(np.square(samples).mean())
-
-
-def gain_to(samples: np.ndarray, wanted_power: float) -> np.float32:
-    found = power(samples)
-    return np.float32((wanted_power / found) ** 0.5 if found else 0)
+    padded = xp.zeros((count, groups * rows * step + overlap), dtype=xp.float32, device=waves.device)
+    padded[:, overlap - delay : overlap - delay + length] = waves
+    room_spectra = xp.fft.rfft(rooms, size, norm="ortho")[:, None]
+    convolved = xp.empty((count, groups, rows, step), dtype=xp.float32, device=waves.device)
+    for group in range(groups):
+        starts = range(group * rows * step, (group + 1) * rows * step, step)
+        spectra = xp.fft.rfft(
+            xp.stack([padded[:, start : start + size] for start in starts], 1), norm="ortho"
+        )
+        spectra *= room_spectra
+        convolved[:, group] = xp.fft.irfft(spectra, size, norm="ortho")[..., overlap:]
+    return convolved.reshape(count, -1)[:, :length]
 
 
 def _fast_size(least: int) -> int:

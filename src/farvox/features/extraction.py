@@ -16,7 +16,7 @@ from farvox.features.frontend import Frontend, NoSpeechError, level_of
 
 log = logging.getLogger(__name__)
 
-COLUMNS = {"channel": pa.int32(), "vad_archive": pa.string(), "vad_offset": pa.int64()}
+COLUMNS = {"channel": pa.int32(), "level": pa.float32(), "vad_archive": pa.string(), "vad_offset": pa.int64()}
 # Beside a channel with speech, one that is this much fainter, or this steady, holds only hum or hiss.
 FAINT_DB = 45
 STEADY_DB = 1.0
@@ -61,7 +61,7 @@ def _store(channel: Channel, frontend: Frontend, features: Writer, decisions: Wr
     del measured
     vad = decisions.store(channel.key, speech.voiced)
     entry |= features.store(channel.key, speech.features)
-    entry |= {"vad_archive": vad["archive"], "vad_offset": vad["offset"]}
+    entry |= {"level": speech.level, "vad_archive": vad["archive"], "vad_offset": vad["offset"]}
     return _Stored(entry, channel.name, energy)
 
 

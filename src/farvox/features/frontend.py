@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ class Measurement:
 class Speech:
     features: np.ndarray  # normalised; the voiced frames only
     voiced: np.ndarray  # a flag for every frame
+    level: float  # of the recording, in dB of full scale
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,8 @@ class Frontend:
     normalise: str
     window: int | None  # None for the whole utterance
 
-    def analyse(self, blocks: Iterable[np.ndarray], keep: np.ndarray | None = None) -> Speech:
-        """`keep` takes the place of the VAD's decisions."""
-        return self.speech_of(self.measure(blocks), keep)
+    def analyse(self, blocks: Iterable[np.ndarray]) -> Speech:
+        return self.speech_of(self.measure(blocks))
 
     def measure(self, blocks: Iterable[np.ndarray]) -> Measurement:
         overlap, tracker = Overlap(FRAME_LENGTH, FRAME_SHIFT), PitchTracker()
@@ -74,34 +75,38 @@ class Frontend:
             features = [_pasted(mel, pitch(clip)) for mel, clip in zip(features, clips, strict=True)]
         return list(map(Measurement, features, map(frame_energy, clips), map(len, clips)))
 
-    def speech_of(self, measured: Measurement, keep: np.ndarray | None = None) -> Speech:
+    def speech_of(self, measured: Measurement) -> Speech:
         """Level, VAD and normalisation. The measured features are changed in place."""
         features, energy = measured.features, measured.energy
         if not len(energy):
             raise NoSpeechError("is shorter than one frame of 25 ms")
         level = level_of(energy)
-        if level < SILENCE_DB and keep is None:
+        if level < SILENCE_DB:
             raise NoSpeechError("is silent")
         if not math.isfinite(level):
             raise NoSpeechError("has samples far beyond full scale")
 
-        gain = 1.0
-        if self.level is not None:
-            # A gain is a constant in the log domain, so the audio need not be read twice.
-            gain = 10 ** ((self.level - max(level, SILENCE_DB)) / 10)
-            mel = features[:, : self.bins]
-            mel += math.log(gain)
-            # Digital silence would lie far below any real noise and swamp the variance.
-            np.maximum(mel, 0, out=mel)
+        gain = self.gain(level)
+        self.amplify(features[:, : self.bins], math.log(gain))
 
-        if keep is None:
-            keep = voiced_frames(energy * gain, **self.vad) if self.vad else np.ones(len(energy), bool)
+        keep = voiced_frames(energy * gain, **self.vad) if self.vad else np.ones(len(energy), bool)
         if not keep.any():
             raise NoSpeechError("has no frame that the VAD takes for speech")
         if self.normalise == "none":
-            return Speech(features[keep], keep)
-        window = self.window or len(features)
-        return Speech(sliding_cmvn(features, window, self.normalise == "mean_variance", keep), keep)
+            return Speech(features[keep], keep, level)
+        window, variance = self.window or len(features), self.normalise == "mean_variance"
+        return Speech(sliding_cmvn(features, window, variance, keep), keep, level)
+
+    def gain(self, level: float) -> float:
+        """In power, for a recording of this level."""
+        return 1.0 if self.level is None else 10 ** ((self.level - max(level, SILENCE_DB)) / 10)
+
+    def amplify(self, mel: Any, log_gain: Any, xp: ModuleType = np) -> None:
+        """In place, in numpy or torch. A gain is a constant in the log domain, so audio is read only once."""
+        if self.level is not None:
+            mel += log_gain
+            # Digital silence would lie far below any real noise and swamp the variance.
+            xp.clip(mel, 0, None, out=mel)
 
 
 def level_of(energy: np.ndarray) -> float:

@@ -1,21 +1,32 @@
 """Each step's batch as a function of the seed and the step alone.
 
-That is what lets a run resume, and keeps the number of loader processes out of the result.
+That is what lets a run resume, and keeps the number of processes out of the examples seen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch.utils.data import Dataset
+from torch import Tensor
 
 from farvox import seeds
-from farvox.training.crops import CropSource, StoredCrops, place
+from farvox.training.crops import Crop, CropSource, Loaded, StoredCrops, place
 from farvox.training.examples import Examples
 from farvox.training.schedule import Schedule
 
-# Features as utterances x segments x time x values, and the utterances' labels.
-Batch = tuple[torch.Tensor, torch.Tensor]
+EVERY_ROW = slice(None)
+
+
+class Batch(NamedTuple):
+    crops: Loaded  # of this process's share of the utterances
+    labels: Tensor  # of them all
+    segments: int
+
+    def on(self, device: torch.device) -> tuple[Tensor, Tensor]:
+        """Features as utterances x segments x time x values, and the labels."""
+        features = self.crops.features(device).unflatten(0, (-1, self.segments))
+        return features, self.labels.to(device, non_blocking=True)
 
 
 class Feed:
@@ -33,47 +44,50 @@ class Feed:
         self.examples, self._source, self._schedule, self._seed = examples, source, schedule, seed
         self.size, self._segments = size or schedule.batch, segments
         frames_per_draw = segments * schedule.crop_lengths.mean()
-        crops = np.maximum(1, np.round(examples.entries.frames / frames_per_draw)).astype(int)
-        self._slots = np.arange(len(crops), dtype=np.int32).repeat(np.where(examples.is_held_out, 0, crops))
-        self._epoch, self._order = -1, self._slots
+        crops = np.maximum(1, np.round(examples.entries.frames / frames_per_draw)).astype(np.int32)
+        self._turns = np.where(examples.is_held_out, 0, crops)
+        self._epoch_size = int(self._turns.sum())
+        self._epoch, self._order = -1, self._turns[:0]
 
     @property
     def steps_per_epoch(self) -> float:
-        return len(self._slots) / self.size
+        return self._epoch_size / self.size
 
-    def batch(self, step: int, length: int) -> Batch:
-        entries = [self._entry(position) for position in range(step * self.size, (step + 1) * self.size)]
-        return self._crop(self._source, entries, length, seeds.generator(self._seed, "crops", step))
+    def entries(self, step: int) -> list[int]:
+        """A process that asks holds an epoch's order, so loader processes do not."""
+        return [self._entry(position) for position in range(step * self.size, (step + 1) * self.size)]
+
+    def batch(self, step: int, entries: list[int], length: int, rows: slice = EVERY_ROW) -> Batch:
+        crops = self._placed(entries, length, step, seeds.generator(self._seed, "crops", step))
+        return self._loaded(self._source, crops[rows], entries, length)
 
     def clean_batches(self, entries: np.ndarray) -> Iterator[Batch]:
         """The same crops of these entries every time, without augmentation."""
         source, rng = StoredCrops(self.examples.entries), seeds.generator(self._seed, "clean")
         length = int(np.median(self._schedule.crop_lengths))
         for first in range(0, len(entries), self.size):
-            yield self._crop(source, entries[first : first + self.size].tolist(), length, rng)
+            some = entries[first : first + self.size].tolist()
+            yield self._loaded(source, self._placed(some, length, 0, rng), some, length)
 
     def _entry(self, position: int) -> int:
-        epoch, slot = divmod(position, len(self._slots))
+        epoch, slot = divmod(position, self._epoch_size)
         if epoch != self._epoch:
-            self._epoch = epoch
-            self._order = seeds.generator(self._seed, "order", epoch).permutation(self._slots)
+            self._epoch, self._order = epoch, np.arange(len(self._turns), dtype=np.int32).repeat(self._turns)
+            seeds.generator(self._seed, "order", epoch).shuffle(self._order)
         return int(self._order[slot])
 
-    def _crop(self, source: CropSource, entries: list[int], length: int, rng: np.random.Generator) -> Batch:
-        frames = self.examples.entries.frames
-        features = [
-            [source(entry, first, length, rng) for first in place(frames[entry], length, self._segments, rng)]
-            for entry in entries
-        ]
-        return torch.from_numpy(np.array(features)), torch.from_numpy(self.examples.labels[entries])
+    def _placed(
+        self, entries: list[int], length: int, step: int, rng: np.random.Generator
+    ) -> list[list[Crop]]:
+        utterances: list[list[Crop]] = []
+        for row, entry in enumerate(entries):
+            frames = self.examples.entries.frames[entry]
+            utterances.append([])
+            for segment, first in enumerate(place(frames, length, self._segments, rng)):
+                turn = int(rng.integers(frames)) if frames < length else 0
+                utterances[-1].append(Crop(entry, first, turn, (self._seed, step, row, segment)))
+        return utterances
 
-
-class Steps(Dataset):
-    """A batch from every feed, all of one length so that they pass through the network together."""
-
-    def __init__(self, feeds: Sequence[Feed], schedule: Schedule, seed: int) -> None:
-        self._feeds, self._schedule, self._seed = feeds, schedule, seed
-
-    def __getitem__(self, step: int) -> list[Batch]:
-        length = self._schedule.crop_length(step, self._seed)
-        return [feed.batch(step, length) for feed in self._feeds]
+    def _loaded(self, source: CropSource, crops: list[list[Crop]], entries: list[int], length: int) -> Batch:
+        loaded = source([crop for utterance in crops for crop in utterance], length)
+        return Batch(loaded, torch.from_numpy(self.examples.labels[entries]), self._segments)

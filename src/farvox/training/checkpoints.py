@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from farvox import stored
@@ -32,7 +33,10 @@ def save(
     path: Path, module: torch.nn.Module, optimiser: torch.optim.Optimizer, progress: Mapping[str, Any]
 ) -> None:
     states = {"module": module.state_dict(), **optimiser.state_dict()["state"]}
-    stored.save(path, "checkpoint", flatten(states), progress)
+    arrays = flatten(states)
+    if not all(np.isfinite(values).all() for values in arrays.values()):
+        raise FloatingPointError(f"The weights became NaN or infinite by step {progress['step']}")
+    stored.save(path, "checkpoint", arrays, progress)
 
 
 def restore(path: Path, module: torch.nn.Module, optimiser: torch.optim.Optimizer) -> dict[str, Any]:

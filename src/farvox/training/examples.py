@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from farvox import seeds, tabular
 from farvox.archives.index import Entries
-from farvox.data.recordings import speakers_of
+from farvox.data.recordings import speaker_column, speakers_of
 from farvox.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -25,22 +25,22 @@ class Examples:
     labels: np.ndarray  # each entry's place in `speaker_names`; without speakers, its original utterance
     speaker_names: list[str]
     is_held_out: np.ndarray
+    # Where each entry stands in the set's tables.
+    feature_rows: np.ndarray
+    recording_rows: np.ndarray
 
     @classmethod
     def of(
         cls, name: str, recordings: pa.Table, features: pa.Table, held_out: float, seed: int, by_speaker: bool
     ) -> Self:
         """Holds out a share of the original utterances with all their channels and copies."""
-        entries = Entries(features)
+        entries = Entries(_without_text(features))
         if len(entries) < len(features):
             log.warning("Set '%s': left out %d unusable recordings", name, len(features) - len(entries))
-        ids = entries.table["id"]
-        origins, _ = tabular.codes(recordings["_origin"].take(tabular.positions(ids, recordings["id"])))
-        labels, names = origins, []
-        if by_speaker:
-            speakers = speakers_of(recordings, ids, f"Training a classifier on set '{name}'")
-            distinct = pc.unique(speakers).sort()
-            labels, names = tabular.positions(speakers, distinct), distinct.to_pylist()
+        feature_rows = np.flatnonzero(pc.is_null(features["problem"])).astype(np.int32)
+        recording_rows = tabular.positions(features["id"], recordings["id"])[feature_rows]
+        origins, _ = tabular.codes(pa.array(tabular.codes(recordings["_origin"])[0][recording_rows]))
+        labels, names = _speakers(name, recordings, recording_rows) if by_speaker else (origins, [])
         if not labels.any():
             wanted = "speakers" if by_speaker else "utterances"
             raise InputError(f"Training on set '{name}' needs at least two {wanted}")
@@ -49,9 +49,27 @@ class Examples:
         kept = origins[np.unique(labels, return_index=True)[1]] if by_speaker else [0, 1]
         count = min(round(held_out * (origins.max() + 1)), MOST_HELD_OUT)
         chosen = seeds.generator(seed, "validation").permutation(np.setdiff1d(origins, kept))[:count]
-        return cls(entries, labels.astype(np.int64), names, np.isin(origins, chosen))
+        return cls(
+            entries, labels.astype(np.int64), names, np.isin(origins, chosen), feature_rows, recording_rows
+        )
 
     def digest(self) -> str:
         """Of the content, wherever it lies and however it is sharded."""
         parts = (self.entries.table["checksum"].to_numpy(), self.labels, self.is_held_out)
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
+
+
+def _without_text(features: pa.Table) -> pa.Table:
+    """What reading the features needs. Leaving out unusable rows copies a table, and text is most of it."""
+    archives = pa.DictionaryArray.from_arrays(*tabular.codes(features["archive"]))
+    numbers = features.select(["offset", "frames", "dimension", "checksum", "problem"])
+    return numbers.append_column("archive", archives)
+
+
+def _speakers(name: str, recordings: pa.Table, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """The rows' speakers, as places among their sorted names."""
+    speakers = speaker_column(recordings).take(rows)
+    if speakers.null_count:
+        speakers_of(recordings, recordings["id"].take(rows), f"Training a classifier on set '{name}'")
+    distinct = pc.unique(speakers).sort()
+    return tabular.positions(speakers, distinct), distinct.to_pylist()

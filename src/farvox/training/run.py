@@ -1,43 +1,38 @@
 """From a system's settings and data to its model, training only what has not been trained."""
 
-import csv
-import hashlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import torch
 
-from farvox import seeds, tabular
-from farvox.augment.augmenter import Augmenter
+from farvox import seeds, stored
+from farvox.devices import first_device
 from farvox.errors import InputError
-from farvox.features.frontend import Frontend
 from farvox.nets.model import Model
 from farvox.nets.network import Design, Network
 from farvox.training.batches import Feed
 from farvox.training.checkpoints import run_folder
 from farvox.training.classification import AmSoftmax
-from farvox.training.crops import CropSource, StoredCrops, WaveformCrops
-from farvox.training.examples import Examples
-from farvox.training.losses import build_loss, needs_speakers, segments_of
+from farvox.training.feeds import feeds_of
+from farvox.training.identity import digest, identity
+from farvox.training.interruptions import claimed, stop_requests
+from farvox.training.launch import launch
+from farvox.training.learner import Learner
+from farvox.training.loading import Steps
+from farvox.training.losses import build_loss, needs_speakers
+from farvox.training.progress import as_csv
 from farvox.training.schedule import Schedule
 from farvox.training.speaker_means import speaker_means
-from farvox.training.trainer import Learner, train
+from farvox.training.team import Team
+from farvox.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
 MODEL, HISTORY, CHECKPOINT = "model.safetensors", "history.csv", "checkpoint.safetensors"
-HISTORY_COLUMNS = [
-    "step",
-    "epoch",
-    "learning_rate",
-    "loss",
-    "accuracy",
-    "validation_loss",
-    "validation_accuracy",
-]
 
 
 def train_system(
@@ -50,109 +45,85 @@ def train_system(
     seed: int,
     code: str,
     workers: int,
+    gpus: int = 0,
+    processes: int = 1,
 ) -> Path:
-    """The folder under `runs` that holds MODEL and HISTORY. `recordings` and `features` are by set name."""
-    schedule, objectives = Schedule(**system["training"]), system["objectives"]
-    names = [objective["set"] for objective in objectives]
-    examples = [
-        Examples.of(
-            name, recordings[name], features[name], schedule.validation, seed, needs_speakers(objective)
-        )
-        for name, objective in zip(names, objectives, strict=True)
-    ]
-    identity = {
-        "seed": seed,
-        "code": code,
-        "frontend": system["frontend"],
-        "network": _digest(start.read_bytes()) if start else system["network"],
-        "training": system["training"],
-        "objectives": [
-            objective | {"set": found.digest(), "sounds": _sounds_digest(objective, recordings)}
-            for objective, found in zip(objectives, examples, strict=True)
-        ],
-    }
-    folder = run_folder(runs, identity)
-    if (folder / MODEL).exists():
-        log.info("Already trained in %s", folder)
-        return folder
+    """The folder under `runs` that holds MODEL and HISTORY. `recordings` and `features` are by set name.
 
-    torch.manual_seed(seeds.number(seed, "weights"))
-    model = _first_model(system, examples, start)
-    feeds = [
-        Feed(
-            found,
-            _source(objective, found, recordings, model),
-            schedule,
-            seeds.number(seed, place),
-            objective["batch"],
-            segments_of(objective),
-        )
-        for place, (objective, found) in enumerate(zip(objectives, examples, strict=True))
-    ]
-    losses, classifiers = [], {}
-    for objective, feed in zip(objectives, feeds, strict=True):
-        speakers = feed.examples.speaker_names
-        losses.append(loss := build_loss(objective, model.network.outputs, len(speakers)))
-        if needs_speakers(objective):
-            key = f"{objective['loss']}-{_digest(str(speakers).encode())}"
-            if key in model.classifiers:
-                loss.load_state_dict(model.classifiers[key])
-            elif start and isinstance(loss, AmSoftmax):
-                loss.point_at(speaker_means(model.network, feed, seed))
-            classifiers[key] = loss
-
-    history = []
-    if objectives:
-        learner = Learner(model.network, losses, [objective["weight"] for objective in objectives])
-        history = train(learner, feeds, schedule, seed, folder / CHECKPOINT, workers)
-
-    with (folder / HISTORY).open("w", newline="") as file:
-        writer = csv.DictWriter(file, HISTORY_COLUMNS)
-        writer.writeheader()
-        writer.writerows(history)
-    trained = {key: loss.state_dict() for key, loss in classifiers.items()}
-    Model(model.network, model.frontend, {**model.classifiers, **trained}).save(folder / MODEL)
-    (folder / CHECKPOINT).unlink(missing_ok=True)
+    There is a process for each GPU, or else so many `processes`. Each has `workers` loader processes.
+    """
+    device, processes = first_device(gpus), gpus or processes
+    feeds = feeds_of(system, recordings, features, seed)
+    if small := [feed.size for feed in feeds if feed.size < processes]:
+        raise InputError(f"A batch of {small[0]} cannot be shared among {processes} devices; raise `batch`")
+    settings = identity(system, [feed.examples for feed in feeds], recordings, start)
+    with claimed(runs) as is_replaced:
+        folder = run_folder(runs, {"seed": seed, "code": code, **settings})
+        if (folder / MODEL).exists():
+            log.info("Already trained in %s", folder)
+        else:
+            launch(Run(system, feeds, start, seed, folder, workers, is_replaced).train, device, processes)
     return folder
 
 
-def _first_model(system: Mapping[str, Any], examples: list[Examples], start: Path | None) -> Model:
-    if start:
-        model = Model.load(start)
-        model.require_frontend(system["frontend"], start)
-    else:
-        network = Network(Design(**system["network"]), examples[0].entries.dimension)
-        model = Model(network, system["frontend"], {})
-    for found in examples:
-        if found.entries.dimension != model.network.inputs:
-            raise InputError(
-                f"The network reads {model.network.inputs} values a frame, not {found.entries.dimension}"
-            )
-    return model
+@dataclass(frozen=True)
+class Run:
+    system: Mapping[str, Any]
+    feeds: Sequence[Feed]
+    start: Path | None
+    seed: int
+    folder: Path
+    workers: int
+    is_replaced: Callable[[], bool]
 
+    def train(self, team: Team) -> None:
+        model, classifiers, trainer = self.prepare(team)
+        history = []
+        if trainer:
+            with stop_requests(self.is_replaced) as stop_request:
+                history = trainer.train(self.workers, stop_request)
+        if team.leads:
+            stored.write_whole(self.folder / HISTORY, as_csv(history))
+            trained = {key: loss.state_dict() for key, loss in classifiers.items()}
+            Model(model.network, model.frontend, {**model.classifiers, **trained}).save(self.folder / MODEL)
+            (self.folder / CHECKPOINT).unlink(missing_ok=True)
 
-def _source(
-    objective: Mapping[str, Any], examples: Examples, recordings: Mapping[str, pa.Table], model: Model
-) -> CropSource:
-    if not objective["augment"]:
-        return StoredCrops(examples.entries)
-    augmenter = Augmenter(recordings, **objective["augment"])
-    frontend = Frontend(**model.frontend)
-    return WaveformCrops(examples.entries, recordings[objective["set"]], frontend, augmenter)
+    def prepare(self, team: Team) -> tuple[Model, dict[str, torch.nn.Module], Trainer | None]:
+        """The model, its classifiers by key, and their trainer unless there is no objective."""
+        # There are few lengths of crop, so cuDNN can try its algorithms on each.
+        torch.backends.cudnn.benchmark = True
+        torch.manual_seed(seeds.number(self.seed, "weights"))
+        model, objectives = self._first_model(), self.system["objectives"]
+        network = model.network.to(team.device)
+        losses, classifiers = [], {}
+        for objective, feed in zip(objectives, self.feeds, strict=True):
+            speakers = feed.examples.speaker_names
+            losses.append(loss := build_loss(objective, network.outputs, len(speakers)).to(team.device))
+            if needs_speakers(objective):
+                key = f"{objective['loss']}-{digest(str(speakers).encode())}"
+                if key in model.classifiers:
+                    loss.load_state_dict(model.classifiers[key])
+                elif self.start and isinstance(loss, AmSoftmax):
+                    loss.point_at(speaker_means(network, feed, self.seed, team.device))
+                classifiers[key] = loss
+        if not objectives:
+            return model, classifiers, None
 
+        # A team waits for the gradient of every weight that wants one.
+        network.top.requires_grad_(bool(classifiers))
+        learner = Learner(network, losses, [objective["weight"] for objective in objectives], team)
+        steps = Steps(self.feeds, Schedule(**self.system["training"]), self.seed, team)
+        return model, classifiers, Trainer(learner, steps, self.folder / CHECKPOINT)
 
-def _sounds_digest(objective: Mapping[str, Any], recordings: Mapping[str, pa.Table]) -> str | None:
-    """Of the audio that on-the-fly augmentation draws on."""
-    if not (augment := objective["augment"]):
-        return None
-    digest = hashlib.sha256()
-    for name in filter(None, [augment["rooms"], *(kind["set"] for kind in augment["noises"])]):
-        digest.update(str(recordings[name].select(["channel", "start", "end"]).to_pydict()).encode())
-        for path in tabular.codes(recordings[name]["path"])[1].to_pylist():
-            with Path(path).open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    def _first_model(self) -> Model:
+        dimensions = [feed.examples.entries.dimension for feed in self.feeds]
+        if self.start:
+            model = Model.load(self.start)
+            model.require_frontend(self.system["frontend"], self.start)
+        else:
+            network = Network(Design(**self.system["network"]), dimensions[0])
+            model = Model(network, self.system["frontend"], {})
+        for dimension in dimensions:
+            if dimension != model.network.inputs:
+                raise InputError(f"The network reads {model.network.inputs} values a frame, not {dimension}")
+        return model

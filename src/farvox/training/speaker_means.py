@@ -13,7 +13,7 @@ UTTERANCES_PER_SPEAKER = 8
 
 
 @torch.no_grad()
-def speaker_means(network: Network, feed: Feed, seed: int) -> Tensor:
+def speaker_means(network: Network, feed: Feed, seed: int, device: torch.device) -> Tensor:
     """Speakers x outputs, up to scale. A random classifier's first gradients would undo the network."""
     examples = feed.examples
     entries = seeds.generator(seed, "speaker means").permutation(np.flatnonzero(~examples.is_held_out))
@@ -21,8 +21,9 @@ def speaker_means(network: Network, feed: Feed, seed: int) -> Tensor:
     speakers = examples.labels[entries]
     turns = np.arange(len(entries)) - np.searchsorted(speakers, speakers)
 
-    sums = torch.zeros(len(examples.speaker_names), network.outputs)
+    sums = torch.zeros(len(examples.speaker_names), network.outputs, device=device)
     network.eval()
-    for features, labels in feed.clean_batches(entries[turns < UTTERANCES_PER_SPEAKER]):
+    for batch in feed.clean_batches(entries[turns < UTTERANCES_PER_SPEAKER]):
+        features, labels = batch.on(device)
         sums.index_add_(0, labels, functional.normalize(network.top(network(features.flatten(0, 1)))))
     return sums

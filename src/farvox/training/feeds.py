@@ -1,0 +1,34 @@
+"""From a system's objectives to their feeds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from farvox import seeds
+from farvox.augment.augmenter import Augmenter
+from farvox.features.frontend import Frontend
+from farvox.training.batches import Feed
+from farvox.training.channels import Channels
+from farvox.training.crops import CropSource, StoredCrops
+from farvox.training.examples import Examples
+from farvox.training.losses import needs_speakers, segments_of
+from farvox.training.schedule import Schedule
+from farvox.training.waveforms import WaveformCrops
+
+
+def feeds_of(
+    system: Mapping[str, Any], recordings: Mapping[str, pa.Table], features: Mapping[str, pa.Table], seed: int
+) -> list[Feed]:
+    schedule, feeds = Schedule(**system["training"]), []
+    for place, objective in enumerate(system["objectives"]):
+        name = objective["set"]
+        tables = recordings[name], features[name]
+        examples = Examples.of(name, *tables, schedule.validation, seed, needs_speakers(objective))
+        source: CropSource = StoredCrops(examples.entries)
+        if objective["augment"]:
+            augmenter = Augmenter(recordings, **objective["augment"])
+            source = WaveformCrops(Channels(examples, *tables), Frontend(**system["frontend"]), augmenter)
+        own_seed = seeds.number(seed, place)
+        feeds.append(Feed(examples, source, schedule, own_seed, objective["batch"], segments_of(objective)))
+    return feeds
