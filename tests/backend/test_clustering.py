@@ -54,6 +54,15 @@ def test_copies_share_a_speaker_and_small_clusters_are_left_out(tmp_path):
     assert adjusted_rand_score(speakers[:30], labelled["speaker"].to_pylist()) == 1
 
 
+def test_other_clusters_get_other_names_even_if_they_are_as_many(tmp_path):
+    def names(sizes):
+        data = embedded(tmp_path, voices(sizes)[0], range(30))
+        return set(clustering.pseudo_labelled(data, "mine", 3, 3, seed=0)["speaker"].to_pylist())
+
+    assert names([5, 10, 15]) == {"mine/0", "mine/5", "mine/15"}
+    assert names([15, 10, 5]) == {"mine/0", "mine/15", "mine/25"}
+
+
 @pytest.mark.parametrize(("count", "message"), [(5, "too few"), (12, "fewer than two clusters")])
 def test_a_set_without_two_speakers_to_find_is_refused(tmp_path, count, message):
     data = embedded(tmp_path, np.ones((count, 8), np.float32), range(count))

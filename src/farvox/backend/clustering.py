@@ -43,7 +43,9 @@ def pseudo_labelled(data: EmbeddedSet, name: str, speakers: int | None, smallest
         raise InputError(f"sets.{name}: fewer than two clusters have {smallest} utterances; lower `smallest`")
     left_out = (~is_large[clusters]).sum()
     log.info("Found %d speakers; left out %d utterances in smaller clusters", is_large.sum(), left_out)
-    names = pa.array([f"{name}/{number}" for number in range(len(is_large))])
+    # Named after a member, not numbered: a stored classifier is reused for speakers of the same names.
+    members = distinct.take(np.unique(clusters, return_index=True)[1]).to_pylist()
+    names = pa.array([f"{name}/{member}" for member in members])
     return with_speakers(recordings, names.take(clusters[utterances])).filter(is_large[clusters[utterances]])
 
 
