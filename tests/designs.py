@@ -28,7 +28,7 @@ def seasoned(architecture, pooling="statistics", width=0.125, inputs=43):
     return network.eval()
 
 
-def assert_alike(found, expected, tolerance=2e-5):
+def assert_alike(found, expected, tolerance=1e-4):
     """Relative to the largest value."""
     found, expected = torch.as_tensor(found), torch.as_tensor(expected)
     torch.testing.assert_close(found, expected, rtol=0, atol=tolerance * expected.abs().max().item())

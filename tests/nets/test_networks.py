@@ -63,3 +63,9 @@ def test_a_clip_embeds_alike_alone_and_beside_a_longer_one(architecture, pooling
     alone = torch.cat([built(batch[None, row, :length]) for row, length in enumerate(lengths)])
     assert_alike(built(batch, torch.tensor(lengths)), alone)
     assert not torch.allclose(built(batch)[-2], alone[-2], rtol=0, atol=1e-3 * alone.abs().max())
+
+
+@pytest.mark.parametrize("architecture", ["resnet", "resnet34"])
+def test_a_network_compiles_to_one_graph(architecture):
+    network, features = fresh(architecture, width=0.0625, inputs=11), torch.randn(2, 20, 11)
+    assert_alike(torch.compile(network, backend="eager", fullgraph=True)(features), network(features))

@@ -1,4 +1,7 @@
+import functools
+
 import numpy as np
+import pytest
 import torch
 
 from farvox.nets.pooling import GhostVlad, Statistics
@@ -6,7 +9,7 @@ from farvox.nets.pooling import GhostVlad, Statistics
 
 def test_statistics_are_mean_and_deviation():
     frames = torch.tensor([[[1.0, 10], [3, 10], [99, 99]]])
-    pooled = Statistics(2, correction=0, floor=1e-5)(frames, torch.tensor([[[1.0], [1], [0]]]))
+    pooled = Statistics(2, correction=0, floor=1e-5)(frames, torch.tensor([2]))
     np.testing.assert_allclose(pooled[0], [2, 10, 1, 0], atol=4e-3)
 
 
@@ -24,3 +27,21 @@ def test_ghostvlad_follows_its_formula():
             rows[k] += shares[k] * (x - centres[k])
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     np.testing.assert_allclose(pooling(frames, None)[0], rows.ravel(), atol=1e-6)
+
+
+@pytest.mark.parametrize("precision", [torch.float32, torch.float64])
+def test_statistics_have_the_gradient_of_their_formula(precision):
+    torch.manual_seed(0)
+    frames, given = torch.randn(2, 9, 5, dtype=precision, requires_grad=True), torch.randn(2, 10)
+    found = Statistics(5, correction=1, floor=1e-7)(frames, None)
+    expected = torch.cat([frames.mean(1), (frames.var(1) + 1e-7).sqrt()], dim=1)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(pooled, frames, given) for pooled in (found, expected)))
+
+
+def test_merged_chunks_keep_a_small_deviation_beside_a_large_mean():
+    torch.manual_seed(0)
+    pooling, frames = Statistics(3, correction=0, floor=0), 1000 + 0.1 * torch.randn(1, 500, 3)
+    chunks = [pooling.summarise(chunk, None) for chunk in frames.split(70, dim=1)]
+    summary = functools.reduce(pooling.merge, chunks)
+    np.testing.assert_allclose(pooling.finish(summary)[0, 3:], frames[0].double().std(0, correction=0), 2e-3)

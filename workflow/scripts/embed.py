@@ -1,9 +1,14 @@
-from job import inputs, outputs
+from job import gpus, inputs, outputs, threads
 
 from pathlib import Path
 
+import torch
+
 from farvox import tabular
+from farvox.devices import first_device
 from farvox.embedding import extract
 
-index = extract(Path(inputs.model), tabular.read(Path(inputs.entries)), Path(outputs.archive))
+torch.set_num_threads(threads)
+features = tabular.read(Path(inputs.entries))
+index = extract(Path(inputs.model), features, Path(outputs.archive), first_device(gpus))
 tabular.write(Path(outputs.entries), index)

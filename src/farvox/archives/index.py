@@ -4,6 +4,7 @@ An `.scp` file often stays byte-identical when its archives change. An index doe
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -106,3 +107,18 @@ class Entries:
         if starts.max() + 4 * self.dimension > len(content):
             raise InputError(f"{self._archives[number]}: cut short; delete it to have it rebuilt")
         return np.lib.stride_tricks.sliding_window_view(content, 4 * self.dimension)[starts].view(np.float32)
+
+
+@dataclass(frozen=True)
+class StoredMatrix:
+    """An entry whose frames are read from disk when it is sliced."""
+
+    entries: Entries
+    entry: int
+
+    def __len__(self) -> int:
+        return int(self.entries.frames[self.entry])
+
+    def __getitem__(self, span: slice) -> np.ndarray:
+        frames = range(len(self))[span]
+        return self.entries.matrix(self.entry, frames.start, len(frames))

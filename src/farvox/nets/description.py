@@ -5,23 +5,23 @@ from typing import Any
 
 from torch import nn
 
+from farvox.nets.layers import Block, Part
 from farvox.nets.network import Network
 from farvox.nets.pooling import GhostVlad
-from farvox.nets.resnet34 import ImageStack
 
 
 def describe(network: Network) -> list[dict[str, Any]]:
     """From input to classifier. Blocks of one shape in a row are one entry, with their `count`."""
     entries: list[dict[str, Any]] = [{"part": "input", "channels": [network.inputs], "context": 1}]
-    so_far: list[nn.Module] = []
-    for _, run in itertools.groupby(_parts(network), _stage):
+    so_far: list[Part] = []
+    for _, run in itertools.groupby(network.frame_layers.parts, _stage):
         so_far += (parts := list(run))
         convolutions = _path(parts[0])
         entries.append(
             {
-                "part": "block" if len(convolutions) > 1 else "frame",
+                "part": "block" if isinstance(parts[0], Block) else "frame",
                 "count": len(parts),
-                "stride": convolutions[0].stride[0],
+                "stride": parts[0].stride,
                 "kernels": [_kernel(convolution) for convolution in convolutions],
                 "dilations": [convolution.dilation[-1] for convolution in convolutions],
                 "channels": [convolution.out_channels for convolution in convolutions],
@@ -38,10 +38,10 @@ def describe(network: Network) -> list[dict[str, Any]]:
 
 def reach(network: Network) -> int:
     """How many input frames on either side an output frame depends on."""
-    return _reach(_parts(network))
+    return _reach(network.frame_layers.parts)
 
 
-def _reach(parts: list[nn.Module]) -> int:
+def _reach(parts: list[Part]) -> int:
     frames, stride = 0, 1
     for convolution in itertools.chain.from_iterable(map(_path, parts)):
         frames += stride * convolution.dilation[-1] * (convolution.kernel_size[-1] // 2)
@@ -49,20 +49,14 @@ def _reach(parts: list[nn.Module]) -> int:
     return frames
 
 
-def _parts(network: Network) -> list[nn.Module]:
-    stack = network.frame_layers
-    return [stack.stem, *stack.blocks] if isinstance(stack, ImageStack) else list(stack.children())
-
-
-def _path(part: nn.Module) -> list[nn.Conv2d]:
+def _path(part: Part) -> list[nn.Conv2d]:
     """The convolutions of a layer or block, without its shortcut."""
-    main = [module for name, module in part.named_modules() if not name.startswith("shortcut")]
-    return [module for module in main if isinstance(module, nn.Conv2d)]
+    layers = part.layers if isinstance(part, Block) else part
+    return [module for module in layers.modules() if isinstance(module, nn.Conv2d)]
 
 
-def _stage(part: nn.Module) -> object:
-    convolutions = _path(part)
-    return [convolution.out_channels for convolution in convolutions] if len(convolutions) > 1 else part
+def _stage(part: Part) -> object:
+    return [convolution.out_channels for convolution in _path(part)] if isinstance(part, Block) else part
 
 
 def _kernel(convolution: nn.Conv2d) -> int | str:

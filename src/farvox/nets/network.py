@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from farvox.nets import etdnn, resnet, resnet34, tdresnet
-from farvox.nets.layers import as_frames, as_image, scaled
+from farvox.nets.convolution import strided
+from farvox.nets.layers import BatchNorm, scaled
 from farvox.nets.pooling import GhostVlad, Statistics
 
 ARCHITECTURES = {
@@ -35,9 +36,8 @@ class Network(nn.Module):
         architecture = ARCHITECTURES[design.architecture]
         self.outputs = size = design.embedding or scaled(architecture.embedding, design.width)
         # Next to no change for normalised features. Others would leave half the first ReLUs dead.
-        self.standardise = (
-            nn.BatchNorm2d(inputs, affine=False) if architecture.standardises else nn.Identity()
-        )
+        standardise = BatchNorm(inputs, affine=False)
+        self.standardise = standardise if architecture.standardises else nn.Identity()
         self.frame_layers = architecture.frame_layers(inputs, design.width)
         channels = self.frame_layers.outputs
         self.pooling = (
@@ -53,14 +53,15 @@ class Network(nn.Module):
             if layer:
                 self.top.append(nn.Linear(size, size))
             self.top.extend([nn.ReLU(), nn.BatchNorm1d(size)])
-        self.frame_layers.to(memory_format=torch.channels_last)
+        for weights in self.frame_layers.parameters():
+            if weights.ndim == 4:
+                weights.data = weights.data.to(memory_format=torch.channels_last)
 
     def forward(self, features: Tensor, lengths: Tensor | None = None) -> Tensor:
         """Embeddings from batch x time x inputs. Frames past `lengths` have no effect."""
-        mask = None
-        if lengths is not None:
-            times = torch.arange(features.shape[1], device=features.device)
-            mask = (times < lengths[:, None])[..., None].to(features.dtype)
-        frames = self.frame_layers(as_frames(self.standardise(as_image(features))), mask)
-        mask = None if mask is None else mask[:, :: self.frame_layers.stride]
-        return self.embedding(self.pooling(frames, mask))
+        return self.embedding(self.pooling(*self.frames(features, lengths)))
+
+    def frames(self, features: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        """What the pooling reads: batch x time x channels, and its lengths."""
+        frames = self.frame_layers(self.standardise(features), lengths)
+        return frames, strided(lengths, self.frame_layers.stride)

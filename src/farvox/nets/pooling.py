@@ -1,10 +1,14 @@
-"""From batch x time x channels to batch x `outputs`. A mask is batch x time x 1, and 1 on real frames."""
+"""From batch x time x channels to batch x `outputs`. Frames past `lengths` have no effect."""
 
 from abc import ABC, abstractmethod
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from farvox.nets import cpu
+from farvox.nets.convolution import mask_of
+from farvox.nets.cpu.moments import Moments
 
 # Tensors with a row for each recording, of a size that its length does not change.
 Summary = tuple[Tensor, ...]
@@ -16,7 +20,7 @@ class Pooling(nn.Module, ABC):
     outputs: int
 
     @abstractmethod
-    def summarise(self, frames: Tensor, mask: Tensor | None) -> Summary: ...
+    def summarise(self, frames: Tensor, lengths: Tensor | None) -> Summary: ...
 
     @abstractmethod
     def merge(self, first: Summary, second: Summary) -> Summary:
@@ -25,8 +29,8 @@ class Pooling(nn.Module, ABC):
     @abstractmethod
     def finish(self, summary: Summary) -> Tensor: ...
 
-    def forward(self, frames: Tensor, mask: Tensor | None) -> Tensor:
-        return self.finish(self.summarise(frames, mask))
+    def forward(self, frames: Tensor, lengths: Tensor | None) -> Tensor:
+        return self.finish(self.summarise(frames, lengths))
 
 
 class Statistics(Pooling):
@@ -36,18 +40,21 @@ class Statistics(Pooling):
         super().__init__()
         self.outputs, self.correction, self.floor = 2 * channels, correction, floor
 
-    def summarise(self, frames: Tensor, mask: Tensor | None) -> Summary:
+    def summarise(self, frames: Tensor, lengths: Tensor | None) -> Summary:
         """Count, mean and sum of squared deviations."""
-        # bf16 cannot count past 256.
+        # In bf16, the deviations would lose most of their digits.
         frames = frames.to(torch.promote_types(frames.dtype, torch.float32))
-        if mask is None:
-            count, mean = frames.new_full((len(frames), 1), frames.shape[1]), frames.mean(1)
-            deviations = frames - mean[:, None]
-        else:
-            count = mask.sum(1, dtype=frames.dtype)
-            mean = (frames * mask).sum(1) / count
-            deviations = (frames - mean[:, None]) * mask
-        return count, mean, (deviations * deviations).sum(1)
+        batch, times, _ = frames.shape
+        counts = torch.full((batch,), times, device=frames.device) if lengths is None else lengths
+        count = counts[:, None].to(frames.dtype)
+        if cpu.applies(self, frames, lengths):
+            return count, *Moments.apply(frames, counts)
+
+        def total(values: Tensor) -> Tensor:
+            return (values if lengths is None else values * mask_of(values, lengths)).sum(1)
+
+        mean = total(frames) / count
+        return count, mean, total((frames - mean[:, None]).square())
 
     def merge(self, first: Summary, second: Summary) -> Summary:
         """Chan et al., 1979: unlike a sum of squares, it loses nothing when the mean dwarfs the deviation."""
@@ -74,10 +81,10 @@ class GhostVlad(Pooling):
         self.centres = nn.Parameter(nn.init.orthogonal_(torch.empty(clusters, channels)))
         self.outputs = clusters * channels
 
-    def summarise(self, frames: Tensor, mask: Tensor | None) -> Summary:
+    def summarise(self, frames: Tensor, lengths: Tensor | None) -> Summary:
         shares = self.assignment(frames).softmax(dim=2)[..., : len(self.centres)]
-        if mask is not None:
-            shares = shares * mask
+        if lengths is not None:
+            shares = shares * mask_of(shares, lengths)
         return (shares.mT @ frames - shares.sum(1)[..., None] * self.centres,)
 
     def merge(self, first: Summary, second: Summary) -> Summary:

@@ -32,12 +32,12 @@ SUPPORTED = {
 BINS = ("model_args.feat_dim", "dataset_args.fbank_args.num_mel_bins")
 BLOCKS = [f"layer{stage}.{block}" for stage, (count, *_) in enumerate(STAGES, 1) for block in range(count)]
 PARTS = {
-    "stem.convolution": "conv1",
-    "stem.norm": "bn1",
-    "first.convolution": "conv1",
-    "first.norm": "bn1",
-    "second.convolution": "conv2",
-    "second.norm": "bn2",
+    "0.convolution": "conv1",
+    "0.norm": "bn1",
+    "layers.0.convolution": "conv1",
+    "layers.0.norm": "bn1",
+    "layers.1.convolution": "conv2",
+    "layers.1.norm": "bn2",
     "shortcut.convolution": "shortcut.0",
     "shortcut.norm": "shortcut.1",
     "embedding": "seg_1",
@@ -123,7 +123,7 @@ def _require_same_tensors(path: Path, found: Mapping[str, Tensor], wanted: Mappi
 
 def _their_name(name: str) -> str:
     module, _, tensor = name.removeprefix("frame_layers.").rpartition(".")
-    if not module.startswith("blocks."):
+    if module in PARTS:
         return f"{PARTS[module]}.{tensor}"
-    _, block, part = module.split(".", 2)
-    return f"{BLOCKS[int(block)]}.{PARTS[part]}.{tensor}"
+    block, _, part = module.partition(".")
+    return f"{BLOCKS[int(block) - 1]}.{PARTS[part]}.{tensor}"
