@@ -67,9 +67,9 @@ def _clear_up_after(earlier: Run, lock: Path) -> None:
     if earlier.host != socket.gethostname() and _is_beating(lock, earlier.host):
         raise _refusal(lock)
     print(f"The last run (process {earlier.pid} on {earlier.host}) died. Taking over.", file=sys.stderr)
-    leftovers.kill_processes(earlier.token)
     if earlier.submits_to_slurm:
         leftovers.cancel_slurm_jobs(earlier.token, lock)
+    leftovers.kill_processes(earlier.token)
     leftovers.discard_half_unpacked_packages()
 
 
