@@ -28,7 +28,12 @@ class Channels:
     def __init__(self, examples: Examples, recordings: pa.Table, features: pa.Table) -> None:
         self._examples = examples
         self._recordings = {name: recordings[name] for name in ("path", "start", "end")}
-        self._features = {name: features[name] for name in ("channel", "level", "vad_archive", "vad_offset")}
+        self._features = {name: features[name] for name in ("channel", "level", "vad_offset")}
+        # A shard has one archive of each kind, so one row of it tells.
+        self._shards = examples.entries.table["archive"].combine_chunks().indices.to_numpy()
+        shards, firsts = np.unique(self._shards, return_index=True)
+        names = (features["vad_archive"][row].as_py() for row in examples.feature_rows[firsts])
+        self._vad_archives = dict(zip(shards, map(Path, names), strict=True))
         seconds = features["seconds"].to_numpy()[examples.feature_rows]
         self._decoded = _Decoded(seconds) if seconds.sum() <= MOST_DECODED_HOURS * 3600 else None
 
@@ -36,7 +41,7 @@ class Channels:
         return self._found("level", entry)
 
     def voiced(self, entry: int) -> np.ndarray:
-        with Path(self._found("vad_archive", entry)).open("rb") as file:
+        with self._vad_archives[self._shards[entry]].open("rb") as file:
             file.seek(self._found("vad_offset", entry) + VECTOR_HEADER - 4)
             frames = int.from_bytes(file.read(4), "little")
             return np.frombuffer(file.read(4 * frames), "<f4") > 0

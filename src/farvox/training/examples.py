@@ -1,6 +1,7 @@
 """A training set's usable entries, their labels, and which of them are held out."""
 
 import hashlib
+import itertools
 import logging
 from dataclasses import dataclass
 from typing import Self
@@ -17,6 +18,7 @@ from farvox.errors import InputError
 log = logging.getLogger(__name__)
 
 MOST_HELD_OUT = 1000
+BLOCK_ROWS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,19 @@ class Examples:
         if len(entries) < len(features):
             log.warning("Set '%s': left out %d unusable recordings", name, len(features) - len(entries))
         feature_rows = np.flatnonzero(pc.is_null(features["problem"])).astype(np.int32)
-        recording_rows = tabular.positions(features["id"], recordings["id"])[feature_rows]
-        origins, _ = tabular.codes(pa.array(tabular.codes(recordings["_origin"])[0][recording_rows]))
+        recording_rows = _places(_fingerprints(features["id"])[feature_rows], _fingerprints(recordings["id"]))
+        origins = _codes(_fingerprints(recordings["_origin"])[recording_rows])
         labels, names = _speakers(name, recordings, recording_rows) if by_speaker else (origins, [])
         if not labels.any():
             wanted = "speakers" if by_speaker else "utterances"
             raise InputError(f"Training on set '{name}' needs at least two {wanted}")
+        pa.default_memory_pool().release_unused()
 
         # Every speaker keeps an utterance to train on.
         kept = origins[np.unique(labels, return_index=True)[1]] if by_speaker else [0, 1]
         count = min(round(held_out * (origins.max() + 1)), MOST_HELD_OUT)
-        chosen = seeds.generator(seed, "validation").permutation(np.setdiff1d(origins, kept))[:count]
+        candidates = np.delete(np.arange(origins.max() + 1), kept)
+        chosen = seeds.generator(seed, "validation").permutation(candidates)[:count]
         return cls(
             entries, labels.astype(np.int64), names, np.isin(origins, chosen), feature_rows, recording_rows
         )
@@ -64,6 +68,28 @@ def _without_text(features: pa.Table) -> pa.Table:
     archives = pa.DictionaryArray.from_arrays(*tabular.codes(features["archive"]))
     numbers = features.select(["offset", "frames", "dimension", "checksum", "problem"])
     return numbers.append_column("archive", archives)
+
+
+def _fingerprints(texts: pa.ChunkedArray) -> np.ndarray:
+    """64 bits each. Arrow's hash tables would copy the text, at 0.7 GB for five million ids."""
+    blocks = (texts.slice(first, BLOCK_ROWS).to_numpy() for first in range(0, len(texts), BLOCK_ROWS))
+    return np.fromiter(map(hash, itertools.chain.from_iterable(blocks)), np.int64, len(texts))
+
+
+def _places(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    order = among.argsort().astype(np.int32)
+    places = order.take(among[order].searchsorted(values), mode="clip")
+    if (among[places] != values).any():
+        raise ValueError("The features' index names recordings that are not in the set")
+    return places
+
+
+def _codes(values: np.ndarray) -> np.ndarray:
+    """Each value's number among the distinct values, in order of first appearance."""
+    _, firsts, places = np.unique(values, return_index=True, return_inverse=True)
+    is_first = np.zeros(len(values), bool)
+    is_first[firsts] = True
+    return (is_first.cumsum(dtype=np.int32) - 1)[firsts][places]
 
 
 def _speakers(name: str, recordings: pa.Table, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
