@@ -17,19 +17,30 @@ from farvox.nets.model import Model
 
 
 def extract(
-    model_path: Path, features: pa.Table, archive: Path, device: torch.device = CPU, exact: bool = False
+    model_path: Path,
+    features: pa.Table,
+    archive: Path,
+    device: torch.device = CPU,
+    exact: bool = False,
+    workers: int = 1,
 ) -> pa.Table:
     """Write each recording's embedding, the mean over its channels, and return their index."""
     model = Model.load(model_path)
     model.require_frontend(tabular.notes(features)["frontend"], model_path)
+    return write_embeddings(Embedder(model.network, device, exact), features, archive, model_path, workers)
+
+
+def write_embeddings(
+    embedder: Embedder, features: pa.Table, archive: Path, model_name: object, workers: int
+) -> pa.Table:
     good = usable(features)
     with Writer(archive) as writer:
         if len(good):
             entries = Entries(good)
-            for entry, mean in _means_over_channels(Embedder(model.network, device, exact), entries):
+            for entry, mean in _means_over_channels(embedder, entries, workers):
                 name, seconds = good["id"][entry].as_py(), good["seconds"][entry].as_py()
                 if not np.isfinite(mean).all():
-                    raise InputError(f"{model_path}: gives an embedding that is not finite for '{name}'")
+                    raise InputError(f"{model_name}: gives an embedding that is not finite for '{name}'")
                 writer.add(name, name, mean, frames=entries.frames[entry], seconds=seconds)
         bad = features.filter(tabular.positions(features["id"], good["id"]) < 0)
         for row in tabular.rows(bad.take(tabular.first_rows(bad["id"]))):
@@ -37,13 +48,15 @@ def extract(
         return writer.index()
 
 
-def _means_over_channels(embedder: Embedder, entries: Entries) -> Iterator[tuple[int, np.ndarray]]:
+def _means_over_channels(
+    embedder: Embedder, entries: Entries, workers: int
+) -> Iterator[tuple[int, np.ndarray]]:
     """Each recording's first entry, and its embedding."""
     recordings, _ = tabular.codes(entries.table["id"])
     channel_counts = np.bincount(recordings)
     waiting: dict[int, dict[int, np.ndarray]] = defaultdict(dict)
     stored = ((entry, StoredMatrix(entries, entry)) for entry in range(len(entries)))
-    for entry, vector in embedder.embed(stored):
+    for entry, vector in embedder.embed(stored, workers):
         recording = recordings[entry]
         waiting[recording][entry] = vector
         if len(waiting[recording]) == channel_counts[recording]:

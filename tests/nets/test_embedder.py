@@ -35,11 +35,11 @@ def test_batches_and_chunks_give_the_embedding_of_the_whole_recording(architectu
 
 
 @pytest.mark.parametrize(("architecture", "width"), [("resnet", 1), ("etdnn", 0.5), ("resnet34", 0.5)])
-def test_neighbours_do_not_change_a_bit(architecture, width):
+def test_neither_neighbours_nor_workers_change_a_bit(architecture, width):
     network = seasoned(architecture, width=width, inputs=11)
     given = recordings([3, 20, 31, 32, 33, 35, 36] * 2)
     running = Embedder(network)
-    together, backwards = dict(running.embed(given)), dict(running.embed(given[::-1]))
+    together, backwards = dict(running.embed(given)), dict(running.embed(given[::-1], workers=2))
     for key, features in given:
         ((_, alone),) = running.embed([(key, features)])
         np.testing.assert_array_equal(together[key], alone)

@@ -2,8 +2,11 @@
 
 import copy
 import functools
+import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -18,7 +21,7 @@ from farvox.nets.pooling import Summary
 
 CPU = torch.device("cpu")
 # Frames, by type of device. Chunks are a multiple of every network's stride.
-BATCH_FRAMES = {"cpu": 1200, "cuda": 32768}
+BATCH_FRAMES = {"cpu": 832, "cuda": 32768}
 CHUNK_FRAMES = {"cpu": 3000, "cuda": 32768}
 
 
@@ -40,24 +43,25 @@ class Embedder:
         self.batch_frames = BATCH_FRAMES[device.type] if batch_frames is None else batch_frames
         self.chunk_frames, self.stride = CHUNK_FRAMES[device.type], network.frame_layers.stride
         self.context = self.stride * math.ceil(reach(network) / self.stride)
+        if self.is_on_gpu and exact:
+            torch.backends.cudnn.allow_tf32 = False
         for module in self.network.modules():
             if isinstance(module, Convolution) and not self.is_on_gpu:
                 module.freeze(exact)
 
-    def embed(self, recordings: Iterable[tuple[Any, Frames]]) -> Iterator[tuple[Any, np.ndarray]]:
-        """From keys and features to keys and embeddings, in the order in which batches fill up."""
-        waiting: Iterable[tuple[Any, np.ndarray]] = ()
-        for batch in batches(recordings, self.batch_frames):
-            # A batch is started before the last one's results are awaited, which keeps a GPU busy.
-            embeddings = self._embeddings(batch).to(CPU, non_blocking=True)
-            arrival = torch.get_device_module(self.device).Event()
-            arrival.record()
-            yield from waiting
-            waiting = _results(batch, embeddings, arrival)
-        yield from waiting
+    def embed(
+        self, recordings: Iterable[tuple[Any, Frames]], workers: int = 1
+    ) -> Iterator[tuple[Any, np.ndarray]]:
+        """From keys and features to keys and embeddings, in the order in which batches fill up.
+
+        Each worker is a thread with a batch of its own, so their number changes no result.
+        """
+        waiting = batches(recordings, self.batch_frames)
+        done = map(self._results, waiting) if workers == 1 else _in_threads(self._results, waiting, workers)
+        return itertools.chain.from_iterable(done)
 
     @torch.inference_mode()
-    def _embeddings(self, batch: Batch) -> Tensor:
+    def _results(self, batch: Batch) -> Iterator[tuple[Any, np.ndarray]]:
         pooling = self.network.pooling
         if batch.rows == 1:
             ((_, features),) = batch.members
@@ -65,7 +69,8 @@ class Embedder:
         else:
             matrices = [features[:] for _, features in batch.members]
             summary = pooling.summarise(*self._frames(matrices, batch.rows, batch.length))
-        return self.network.embedding(pooling.finish(summary))
+        embeddings = self.network.embedding(pooling.finish(summary)).cpu().numpy()
+        return zip([key for key, _ in batch.members], embeddings, strict=False)
 
     def _summaries_of_chunks(self, features: Frames) -> Iterator[Summary]:
         """Each chunk is read with the context that its frames depend on, and pooled without it."""
@@ -83,14 +88,17 @@ class Embedder:
             features.numpy()[row, : len(matrix)] = matrix
             lengths.numpy()[row] = len(matrix)
         features, lengths = (part.to(self.device, non_blocking=True) for part in (features, lengths))
-        with (
-            torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_on_gpu and not self.exact),
-            torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False),
-        ):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_on_gpu and not self.exact):
             frames, frame_lengths = self.network.frames(features, lengths if rows > 1 else None)
         return frames.float(), frame_lengths
 
 
-def _results(batch: Batch, embeddings: Tensor, arrival: Any) -> Iterator[tuple[Any, np.ndarray]]:
-    arrival.synchronize()
-    yield from zip((key for key, _ in batch.members), embeddings.numpy().copy(), strict=False)
+def _in_threads(function: Callable, items: Iterable[Any], workers: int) -> Iterator[Any]:
+    """As `Executor.map`, which would read all the items first."""
+    with ThreadPoolExecutor(workers, initializer=torch.init_num_threads) as pool:
+        running: deque[Future] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) == 2 * workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)

@@ -6,16 +6,17 @@ Each function here has a counterpart in stock torch, which runs wherever `applie
 import torch
 from torch import Tensor, nn
 
-# These kernels run on one thread, between matrix products that run on all. With many, stock torch catches up.
-MOST_THREADS = 4
+# The kernels run on one thread, between matrix products that run on all. Past about this many threads,
+# stock torch should train faster.
+MOST_TRAINING_THREADS = 4
 
 
 def applies(module: nn.Module, values: Tensor, lengths: Tensor | None) -> bool:
-    if not values.is_cpu or torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu"):
+    if not values.is_cpu or values.dtype != torch.float32:
         return False
-    has_backward = module.training and lengths is None
-    return (
-        values.dtype == torch.float32
-        and torch.get_num_threads() <= MOST_THREADS
-        and (has_backward or not torch.is_grad_enabled())
-    )
+    if torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu"):
+        return False
+    if not torch.is_grad_enabled():
+        return True
+    # Their gradients are those of training on crops of one length.
+    return module.training and lengths is None and torch.get_num_threads() <= MOST_TRAINING_THREADS

@@ -35,7 +35,7 @@ class Winograd:
     def __init__(self, convolution: nn.Conv2d) -> None:
         self.weight, self.dilation = convolution.weight, convolution.dilation[-1]
         self.transform = KERNEL_TRANSFORMS[self.weight.shape[2], self.weight.shape[3]]
-        self.kernels = self._kernels(self.transform).mT
+        self.kernels = _kernels(self.transform, self.weight.transpose(0, 1))
 
     def __call__(self, values: Tensor, lengths: Tensor | None) -> Tensor:
         image = values.reshape(*values.shape[:2], -1, values.shape[-1]).contiguous()
@@ -51,7 +51,7 @@ class Winograd:
     def backward(self, image: Tensor, gradient: Tensor) -> tuple[Tensor, Tensor]:
         """The image's gradient is a convolution with the taps reversed. Its tiles serve the weights' too."""
         reversed_transform = self.transform.flip(1)
-        kernels = self._kernels(reversed_transform)
+        kernels = _kernels(reversed_transform, self.weight)
         of_image, of_kernels = torch.empty_like(image), torch.zeros_like(kernels)
         for bands in self._blocks(image):
             tiles = self._tiles(gradient, None, bands, halo=True)
@@ -60,11 +60,6 @@ class Winograd:
         of_taps = reversed_transform.T @ of_kernels.flatten(1)
         outputs, inputs, *shape = self.weight.shape
         return of_image, of_taps.view(*shape, outputs, inputs).permute(2, 3, 0, 1)
-
-    def _kernels(self, transform: Tensor) -> Tensor:
-        """Points x outputs x inputs."""
-        taps = self.weight.detach().permute(2, 3, 0, 1).reshape(transform.shape[1], -1)
-        return (transform @ taps).unflatten(1, self.weight.shape[:2])
 
     def _blocks(self, image: Tensor) -> Iterator[np.ndarray]:
         batch, times, bins, channels = image.shape
@@ -94,6 +89,12 @@ class _Convolve(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         return *ctx.winograd.backward(ctx.saved_tensors[0], gradient.contiguous()), None, None
+
+
+def _kernels(transform: Tensor, weight: Tensor) -> Tensor:
+    """Points x the weight's first two axes."""
+    taps = weight.detach().permute(2, 3, 0, 1).reshape(transform.shape[1], -1)
+    return (transform @ taps).unflatten(1, weight.shape[:2])
 
 
 @lru_cache(maxsize=16)
