@@ -52,7 +52,7 @@ def asked(resources, inputs=(), attempt=1, threads=1):
 )
 def test_the_device_decides_the_gpus_and_the_environment(needs, situation, gpus):
     found = needs(**situation)
-    assert found.training.get("gpu") == gpus
+    assert (found.training["gpu"](JOB) if "gpu" in found.training else None) == gpus
     assert found.extraction.get("gpu") == (gpus and 1)
     assert found.network_environment.endswith("torch-cuda.yaml" if gpus else "torch.yaml")
 
@@ -71,6 +71,11 @@ def test_the_device_decides_the_gpus_and_the_environment(needs, situation, gpus)
 )
 def test_the_limit_on_gpus_never_turns_a_request_into_a_smaller_one(needs, situation, allowed, limit):
     assert needs(**situation).gpus_at_once(allowed) == limit
+
+
+def test_a_model_that_is_only_copied_takes_no_gpu(needs):
+    systems = DEMO["systems"] | {"copy": {"start": "resnet", "frontend": "fbank_pitch"}}
+    assert needs(on_cluster=True, systems=systems).training["gpu"](SimpleNamespace(system="copy")) == 0
 
 
 def test_memory_and_time_follow_the_size_of_the_input(needs, tmp_path):

@@ -39,6 +39,9 @@ class Needs:
         self.arrays = _resources(lambda _, inputs: costs.arrays(_bytes(inputs)))
         self.training = _resources(lambda w, _: self._training(w.system), self.training_gpus)
         self.extraction = _resources(lambda w, inputs: self._extraction(w.system, inputs), int(self.on_gpus))
+        if self.on_gpus:
+            # A system without objectives only copies the model that it starts from.
+            self.training["gpu"] = lambda w: self.training_gpus if study.trained_sets(w.system) else 0
 
     @property
     def is_small(self) -> bool:
