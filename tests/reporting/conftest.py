@@ -21,6 +21,7 @@ from farvox.reporting.page import page
 from farvox.reporting.tables.breakdown import breakdown_table
 from farvox.reporting.tables.data import data_table
 from farvox.reporting.tables.results import results_table
+from farvox.reporting.tables.stages import stages_table
 from farvox.study import loading, report_page, report_tables
 from farvox.study.files import Files
 from farvox.study.report import Report
@@ -136,6 +137,7 @@ class SmallStudy:
         report = self.report(**sections)
         for name in {"results", *(entry.name for entry in report.tables.shown)}:
             self.build_table(report, name)
+        write_table(stages_table("Stages", []), report.table_files("stages"))
         for entry in report.figures.shown:
             Figure((1, 1)).savefig(created(report.figure_files(entry.name)["png"]))
         return page(report_page.page(report).settings)

@@ -11,6 +11,7 @@ from workflows import ROOT, snakemake, stale
 
 BY_NOISE = {"trials": "dev", "scores": "a.plda", "rows": {"test": "noise"}}
 REPORT_RULES = ["metrics", "table_metrics", "results_table", "det_figure", "training_figure", "page"]
+REPORT_RULES += ["stages_table"]
 
 
 def test_a_table_of_some_systems_waits_for_no_others(small):
@@ -37,7 +38,8 @@ def test_the_rules_make_the_page_and_a_new_label_reads_no_scores_for_tables(smal
 
     config["backends"]["cos"]["label"] = "Angle"
     Path("small.yaml").write_text(yaml.safe_dump(config))
-    assert stale(Path.cwd(), *arguments) == {"tables/results.md", "figures/det.png", "report.html"}
+    expected = {"tables/results.md", "figures/det.png", "tables/stages.md", "report.html"}
+    assert stale(Path.cwd(), *arguments) == expected
 
 
 def test_a_table_of_all_systems_shares_the_metrics_of_its_lists(small):
@@ -94,6 +96,7 @@ def test_a_name_that_the_study_lacks_is_refused_on_loading(small, section, entry
         small.report(**{section: {"one": entry}})
 
 
-def test_the_table_of_all_results_cannot_be_replaced(small):
+@pytest.mark.parametrize("name", ["results", "stages"])
+def test_a_built_in_table_cannot_be_replaced(small, name):
     with pytest.raises(InputError, match="this name is taken"):
-        small.report(tables={"results": {"results": {"rows": "a"}}})
+        small.report(tables={name: {"results": {"rows": "a"}}})

@@ -28,7 +28,8 @@ def test_a_study_without_tables_or_figures_gets_a_self_contained_page(small):
     source = small.page()
     parsed = Parsed(source)
 
-    assert re.findall(r'<figure id="(.*?)"', source) == ["table-results", "figure-det", "figure-training"]
+    shown = re.findall(r'<figure id="(.*?)"', source)
+    assert shown == ["table-results", "table-stages", "figure-det", "figure-training"]
     images = [address for address in parsed.addresses if not address.startswith(("#", "data:,"))]
     picture = base64.b64encode(Path("results/small/figures/det.png").read_bytes()).decode()
     assert images == [f"data:image/png;base64,{picture}"] * 2

@@ -10,7 +10,7 @@ import soundfile
 import yaml
 
 from farvox.simulate.voices import generate_voices
-from workflows import copy_project, snakemake, stale
+from workflows import copy_project, snakemake, stale, table
 
 SYSTEM = {
     "frontend": "plain",
@@ -74,6 +74,19 @@ def project(tmp_path_factory):
 
 def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in project.run()
+
+
+def test_the_report_gives_each_stages_time_and_memory(project):
+    rows = {(row["stage"], row["system"]): row for row in table(project.folder / "results/mine", "stages")}
+    assert {("features", ""), ("train", "net"), ("embed", "net"), ("figures", "")} <= set(rows)
+    assert rows["backend", ""]["jobs"] == "4"
+    assert 100 < int(rows["train", "net"]["peak_mb"]) < 2000
+    assert "train, net" in (project.folder / "results/mine/report.html").read_text()
+
+
+def test_deleted_benchmarks_make_nothing_stale(project):
+    shutil.rmtree(project.folder / "results/mine/benchmarks")
+    assert "Nothing to be done" in project.run("--dry-run")
 
 
 def test_nothing_of_the_demo_is_merged_into_a_study(project):

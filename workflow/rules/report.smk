@@ -9,6 +9,27 @@ include: "tables.smk"
 include: "figures.smk"
 
 
+rule stages_table:
+    """Each stage's time and peak memory, from the benchmarks of the jobs in this plan."""
+    input:
+        contents.findings,
+    output:
+        **contents.table_files(contents.stages.name),
+    log:
+        files.log("tables/stages"),
+    # Only the main process knows the plan.
+    localrule: True
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        caption=contents.stages.caption,
+        # Snakemake does not track a param that takes `output`: other targets must make nothing stale.
+        stages=lambda w, output: usage.by_stage(workflow.rules, workflow.dag.jobs),
+        code=lambda w: digests.code("stages_table"),
+    script:
+        "../scripts/stages_table.py"
+
+
 rule page:
     """The report, as one self-contained page."""
     input:
@@ -17,8 +38,6 @@ rule page:
         contents.page,
     log:
         files.log("report"),
-    benchmark:
-        usage.file("report")
     conda:
         "../../envs/analysis.yaml"
     resources:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from farvox.study.files import Files
-from farvox.study.report_entries import Entries
+from farvox.study.report_entries import Entries, Entry
+from farvox.study.usage import STAGES
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,20 @@ class Report:
     def __init__(self, files: Files) -> None:
         self.files, self.study = files, files.study
         self.tables, self.figures = Entries.tables(self.study), Entries.figures(self.study)
+        self.stages = Entry(STAGES, STAGES, "Time and memory by stage", {})
         self.page = f"{files.results}/report.html"
 
     @property
     def targets(self) -> list[str]:
         """The page with its tables and figures, so that any of them is remade if deleted."""
+        return [self.page, *self.table_files(STAGES).values(), *self.findings]
+
+    @property
+    def findings(self) -> list[str]:
+        """All tables and figures but the table of stages, which waits for them."""
         tables = map(self.table_files, ["results", *(entry.name for entry in self.tables.shown)])
         figures = (self.figure_files(entry.name) for entry in self.figures.shown)
-        return [self.page, *(path for forms in [*tables, *figures] for path in forms.values())]
+        return [path for forms in [*tables, *figures] for path in forms.values()]
 
     def table_files(self, name: str) -> dict[str, str]:
         forms = {form: f"{self.files.results}/tables/{name}.{form}" for form in ("md", "csv", "tex")}

@@ -17,7 +17,8 @@ URL_LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 
 def page(report: Report) -> Job:
     study, results = report.study, report_tables.results(report, "results")
-    tables = [_shown(entry, report.table_files(entry.name)["json"]) for entry in report.tables.shown]
+    entries = [*report.tables.shown, report.stages]
+    tables = [_shown(entry, report.table_files(entry.name)["json"]) for entry in entries]
     figures = [_shown(entry, report.figure_files(entry.name)["png"]) for entry in report.figures.shown]
     settings = {
         "name": study.name,

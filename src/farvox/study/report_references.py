@@ -8,11 +8,14 @@ from farvox.study.references.messages import unknown
 from farvox.study.report_entries import Entries, Entry, trained_systems
 from farvox.study.report_published import read_published
 from farvox.study.report_rows import shown_rows
+from farvox.study.usage import STAGES
 
 
 def report_faults(study: Study) -> Iterator[str]:
     if "results" in study.tables:
         yield "tables.results: this name is taken by the table of all results; choose another"
+    if STAGES in study.tables:
+        yield f"tables.{STAGES}: this name is taken by the table of time and memory; choose another"
     for section, entries in (("tables", Entries.tables(study)), ("figures", Entries.figures(study))):
         for entry in entries.own:
             place = f"{section}.{entry.name}.{entry.kind}"
