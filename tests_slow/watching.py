@@ -38,12 +38,16 @@ class Running:
     def printed(self):
         return self.log.read_text(errors="replace")
 
-    def until(self, condition):
-        """Returns the condition's value. The run must not end before it is true."""
-        wait_for(lambda: condition() or self.process.poll() is not None)
-        value = condition()
-        assert value, self.printed[-6000:]
-        return value
+    def until(self, condition, pause=0.25):
+        """The condition's first true value. The run must not end before."""
+
+        def met():
+            has_ended = self.process.poll() is not None
+            value = condition()
+            assert value or not has_ended, self.printed[-6000:]
+            return value
+
+        return wait_for(met, pause)
 
     def finish(self, succeeds=True):
         assert (self.process.wait(PATIENCE_SECONDS) == 0) == succeeds, self.printed[-6000:]
@@ -76,9 +80,10 @@ class Progress:
 
 def wait_for(condition, pause=0.25):
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline
         time.sleep(pause)
+    return value
 
 
 def checkpoints(results):
