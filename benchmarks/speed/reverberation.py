@@ -24,7 +24,7 @@ STUDY = {
 
 def run(folder: Path) -> Iterator[Comparison]:
     recordings = speech.write_corpus(folder / "speech", speech.recordings(SECONDS))
-    rooms = list(speech.write_corpus(folder / "rooms", _responses()).values())
+    rooms = list(speech.write_corpus(folder / "rooms", responses()).values())
     (folder / "study.json").write_text(json.dumps(STUDY))
     work, peer = f"Reverberation, {speech.HOURS} h", "wav-reverberate, less its process starts"
 
@@ -44,7 +44,7 @@ def run(folder: Path) -> Iterator[Comparison]:
     yield Comparison(f"{work}: rules", peer, kaldi, rules)
 
 
-def _responses() -> Iterator[np.ndarray]:
+def responses() -> Iterator[np.ndarray]:
     """A direct sound, then noise that falls by 60 dB."""
     rng = np.random.default_rng(1)
     for length in rng.choice(ROOM_LENGTHS, ROOMS):

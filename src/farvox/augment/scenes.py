@@ -21,7 +21,7 @@ class Scene(NamedTuple):
 class Scenes(NamedTuple):
     """The scenes of a batch of waves, which zeros pad to one length. Waves that have a room come first."""
 
-    lengths: Array
+    lengths: Array | None  # None if no wave is padded
     rooms: Array
     delay: int
     noises: Array
@@ -35,14 +35,15 @@ class Scenes(NamedTuple):
         for row, scene in zip(energies, scenes, strict=True):
             row[column : column + len(scene.noises)] = np.multiply(scene.noise_powers, scene.length)
             column += len(scene.noises)
-        return cls(np.array([scene.length for scene in scenes], np.int32), rooms, delay, noises, energies)
+        lengths = np.array([scene.length for scene in scenes], np.int32)
+        return cls(lengths if lengths.min() < length else None, rooms, delay, noises, energies)
 
     def applied(self, waves: Array, xp: ModuleType = np) -> Array:
         """Reverberation, which keeps a wave's power, and then noise."""
         if count := len(self.rooms):
             wet = convolve(waves[:count], self.rooms, self.delay, xp)
-            # The tails must not ring on in the padding, of which a lone wave has none.
-            if len(waves) > 1:
+            if self.lengths is not None:
+                # The tails must not ring on in the padding.
                 wet *= xp.arange(wet.shape[1], dtype=xp.int32, device=wet.device) < self.lengths[:count, None]
             wet *= _gains(_energies(waves[:count], xp), _energies(wet, xp), xp)[:, None]
             waves = wet if count == len(waves) else xp.concatenate([wet, waves[count:]])
@@ -63,7 +64,7 @@ def power(samples: np.ndarray) -> float:
 
 
 def _energies(waves: Array, xp: ModuleType) -> Array:
-    return xp.square(waves).sum(-1)
+    return xp.linalg.vecdot(waves, waves)
 
 
 def _gains(wanted: Array, found: Array, xp: ModuleType) -> Array:

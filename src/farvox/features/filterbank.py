@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from farvox.audio import RATE
-from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT, KALDI_SCALE, as_signal, frame_count
+from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT, KALDI_SCALE, as_signal, frame_count, samples_in
 
 FFT_SIZE = 512
 PRE_EMPHASIS = 0.97
@@ -33,7 +33,7 @@ def fbank_of_clips(clips: Sequence[np.ndarray], bins: int, taper: str = "povey")
     firsts = np.cumsum([0, *(math.ceil(len(clip) / FRAME_SHIFT) for clip in clips)])
     # Whole blocks only, so that not even rounding depends on a clip's neighbours.
     frames = math.ceil(firsts[-1] / BLOCK_FRAMES) * BLOCK_FRAMES
-    joined = np.zeros((frames - 1) * FRAME_SHIFT + FRAME_LENGTH, np.float32)
+    joined = np.zeros(samples_in(frames), np.float32)
     for first, clip in zip(firsts, clips, strict=False):
         joined[first * FRAME_SHIFT :][: len(clip)] = clip
     mel = fbank(joined, bins, taper)

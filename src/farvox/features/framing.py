@@ -14,6 +14,10 @@ def frame_count(samples: int, length: int = FRAME_LENGTH, shift: int = FRAME_SHI
     return max(0, (samples - length) // shift + 1)
 
 
+def samples_in(frames: int) -> int:
+    return (frames - 1) * FRAME_SHIFT + FRAME_LENGTH
+
+
 def as_signal(samples: np.ndarray) -> np.ndarray:
     samples = np.asarray(samples)
     if samples.ndim != 1 or samples.dtype.kind != "f":

@@ -10,6 +10,7 @@ import pyarrow as pa
 import torch
 
 from farvox import seeds, stored
+from farvox.allocator import keep_all_freed_memory
 from farvox.devices import first_device
 from farvox.errors import InputError
 from farvox.nets.model import Model
@@ -90,8 +91,11 @@ class Run:
 
     def prepare(self, team: Team) -> tuple[Model, dict[str, torch.nn.Module], Trainer | None]:
         """The model, its classifiers by key, and their trainer unless there is no objective."""
-        # There are few lengths of crop, so cuDNN can try its algorithms on each.
-        torch.backends.cudnn.benchmark = True
+        if team.on_gpu:
+            # There are few lengths of crop, so cuDNN can try its algorithms on each.
+            torch.backends.cudnn.benchmark = True
+        else:
+            keep_all_freed_memory()
         torch.manual_seed(seeds.number(self.seed, "weights"))
         model, objectives = self._first_model(), self.system["objectives"]
         network = model.network.to(team.device)

@@ -16,13 +16,15 @@ from farvox import seeds
 from farvox.augment.augmenter import Augmenter
 from farvox.augment.scenes import Scene, Scenes, stacked
 from farvox.features.excerpts import excerpt_features, reach
-from farvox.features.framing import FRAME_LENGTH, FRAME_SHIFT
+from farvox.features.framing import FRAME_SHIFT, samples_in
 from farvox.features.frontend import Frontend
 from farvox.training.channels import Channels
 from farvox.training.crops import Crop
 
 # Excerpts are padded to the longest of their group, and are at least this share of it.
 LEAST_FILL = 0.7
+# Few distinct lengths, since a GPU plans its FFTs anew for each.
+PADDING_FRAMES = 10
 
 
 class Excerpt(NamedTuple):
@@ -78,7 +80,7 @@ class WaveformCrops:
         voiced = self.channels.voiced(crop.entry)
         kept = np.flatnonzero(voiced)[crop.first : crop.first + length]
         frames = reach(self.frontend, kept, len(voiced))
-        size = (len(frames) - 1) * FRAME_SHIFT + FRAME_LENGTH
+        size = samples_in(len(frames))
         samples = self.channels.samples(crop.entry, frames.start * FRAME_SHIFT, size)
 
         # The SNR and the level are the whole recording's, however loud this part of it is.
@@ -98,7 +100,7 @@ def _grouped(excerpts: list[Excerpt]) -> Iterator[list[Excerpt]]:
 
 def _padded(excerpts: list[Excerpt]) -> Group:
     _, waves, scenes, frames, gains, kept = zip(*excerpts, strict=True)
-    length = max(map(len, waves))
+    length = samples_in(math.ceil(max(frames) / PADDING_FRAMES) * PADDING_FRAMES)
     arrays = stacked(waves, length), np.array(frames), np.array(gains, np.float32), np.array(kept)
     return _as_tensors(Group._make([*arrays, Scenes.of(scenes, length)]), torch.device("cpu"))
 
@@ -107,4 +109,5 @@ def _as_tensors(parts: Any, device: torch.device) -> Any:
     """Named tuples of arrays, on a device."""
     if isinstance(parts, tuple):
         return type(parts)(*(_as_tensors(part, device) for part in parts))
-    return parts if isinstance(parts, int) else torch.as_tensor(parts).to(device, non_blocking=True)
+    is_array = isinstance(parts, np.ndarray | Tensor)
+    return torch.as_tensor(parts).to(device, non_blocking=True) if is_array else parts
