@@ -45,6 +45,7 @@ def cost(command: Sequence[str | Path], folder: Path) -> Cost:
     """Of a command on one thread, with Kaldi's programs on its path."""
     environment = os.environ | dict.fromkeys(THREAD_SETTINGS, "1")
     environment["PATH"] += os.pathsep + os.environ.get("KALDI_BIN", "")
+    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "src")])
     # Each side's BLAS picks its own kernels for this processor.
     environment.pop("OPENBLAS_CORETYPE", None)
     metered = [sys.executable, "-S", "-c", METER, *command]

@@ -6,7 +6,6 @@ seconds, which loader processes can only raise. On a GPU they are wall seconds, 
 
 import itertools
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,9 +17,10 @@ from benchmarks.speed import speech
 from benchmarks.speed.measure import Comparison, Cost
 from benchmarks.speed.plain_networks import PlainNetwork
 from benchmarks.speed.reverberation import responses
+from benchmarks.speed.step_timing import DEVICE, ON_GPU
+from benchmarks.speed.stopwatch import worker_counts
 from farvox.audio import RATE
 
-ON_GPU = torch.cuda.is_available()
 BINS, HOUR = 40, 360_000
 H100_BF16_PEAK = 989e12  # the SXM card's, without sparsity
 
@@ -72,9 +72,7 @@ def compare(folder: Path, networks: list[tuple[dict, list[int]]]) -> Iterator[Co
 def _at_its_best(side: str, folder: Path, network: dict, batches: list[int]) -> list[tuple[dict, float]]:
     """The case and its seconds, for each of LENGTHS."""
     first, *others = LENGTHS
-    most_workers = max(1, len(os.sched_getaffinity(0)) - 1)
-    worker_counts = {min(4, most_workers), most_workers} if ON_GPU else {0}
-    tries = list(itertools.product(GPU_BATCHES if ON_GPU else batches, worker_counts))
+    tries = list(itertools.product(GPU_BATCHES if ON_GPU else batches, worker_counts(DEVICE.type)))
     tried = _timed(side, folder, [_case(network, first, *settings) for settings in tries])
     least, best = min(zip(tried, tries, strict=True))
     cases = [_case(network, name, *best) for name in (first, *others)]

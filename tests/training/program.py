@@ -42,6 +42,8 @@ def strike():
         die()
     elif MISHAP == "kill while saving":
         os.fsync = die_with_half_a_file
+    elif MISHAP == "kill the launcher":
+        os.kill(os.getppid(), signal.SIGKILL)
     elif MISHAP == "terminate":
         os.killpg(0, signal.SIGTERM)
     elif MISHAP == "linger":

@@ -120,3 +120,8 @@ def test_bad_input_in_a_team_members_loader_is_one_message(tmp_path, data):
     assert output.endswith("Error: a.ark: cut short\n")
     assert output.count("cut short") == 1
     assert "Traceback" not in output
+
+
+def test_a_team_does_not_outlive_its_launcher(tmp_path, data):
+    # The output ends only when every process that could write to it has.
+    finish(start(tmp_path, data, mishap="kill the launcher", processes=2, steps=10**6), -signal.SIGKILL)

@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 import torch
-from step_timing import DEVICE, ON_GPU, SPEAKERS, seconds_per_frame, time_cases
 
+from benchmarks.speed.step_timing import DEVICE, ON_GPU, SPEAKERS, seconds_per_frame, time_cases
 from farvox.allocator import keep_freed_memory
 from farvox.data.recordings import from_rows
 from farvox.features.extraction import extract

@@ -4,7 +4,6 @@ Its reverberation takes one room for a whole batch, which is less work than farv
 """
 
 import random
-import runpy
 from pathlib import Path
 
 import soundfile
@@ -17,9 +16,10 @@ from speechbrain.lobes.features import Fbank
 from speechbrain.lobes.models.ECAPA_TDNN import Classifier
 from speechbrain.nnet.losses import AdditiveAngularMargin, LogSoftmaxWrapper
 from speechbrain.processing.features import InputNormalization
-from step_timing import DEVICE, ON_GPU, SPEAKERS, seconds_per_frame, time_cases
 
-PlainNetwork = runpy.run_path(str(Path(__file__).parents[1] / "plain_networks.py"))["PlainNetwork"]
+from benchmarks.speed.plain_networks import PlainNetwork
+from benchmarks.speed.step_timing import DEVICE, ON_GPU, SPEAKERS, seconds_per_frame, time_cases
+
 FRAME_SHIFT = 160
 
 
