@@ -31,10 +31,12 @@ rule import_checkpoint:
         files.pretrained("{system}"),
     log:
         files.log("pretrained/{system}/import"),
+    benchmark:
+        usage.file("pretrained/{system}/import")
     wildcard_constraints:
         system=one_of(wespeaker_sources),
     conda:
-        "../../envs/torch.yaml"
+        needs.network_environment
     params:
         folder=lambda w: files.checkpoint(w.system),
         frontend=lambda w: study.frontend(study.systems[w.system]["frontend"]),
