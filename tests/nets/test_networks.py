@@ -65,6 +65,13 @@ def test_a_clip_embeds_alike_alone_and_beside_a_longer_one(architecture, pooling
     assert not torch.allclose(built(batch)[-2], alone[-2], rtol=0, atol=1e-3 * alone.abs().max())
 
 
+@pytest.mark.parametrize("width", [0.03125, 0.125, 0.1875])
+def test_a_narrow_r_vector_trains_on_full_batches(width):
+    network = fresh("resnet34", width=width, inputs=40)
+    network(torch.randn(8, 50, 40)).square().sum().backward()
+    assert all(weights.grad.isfinite().all() for weights in network.parameters())
+
+
 @pytest.mark.parametrize("architecture", ["resnet", "resnet34"])
 def test_a_network_compiles_to_one_graph(architecture):
     network, features = fresh(architecture, width=0.0625, inputs=11), torch.randn(2, 20, 11)

@@ -43,8 +43,11 @@ class Convolution(nn.Conv2d):
     def _direct(self, values: Tensor, lengths: Tensor | None, bias: Tensor | None = None) -> Tensor:
         if lengths is not None and self.kernel_size != (1, 1):
             values = values * mask_of(values, lengths)
-        image = as_image(values)
-        image = functional.conv2d(image, self.weight, bias, self.stride, self.padding, self.dilation)
+        image, stride = as_image(values), self.stride
+        if self.kernel_size == (1, 1):
+            # With a stride and under 8 channels, the backward pass of torch 2.10 on a CPU crashes.
+            image, stride = image[..., :: stride[0], :: stride[1]], (1, 1)
+        image = functional.conv2d(image, self.weight, bias, stride, self.padding, self.dilation)
         return shaped_like(values, image)
 
 
