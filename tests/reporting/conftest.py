@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from farvox.reporting.formats import write_table
 from farvox.reporting.measures import measure_list
 from farvox.reporting.page import page
 from farvox.reporting.tables.breakdown import breakdown_table
+from farvox.reporting.tables.comparison import comparison_table
 from farvox.reporting.tables.data import data_table
 from farvox.reporting.tables.results import results_table
 from farvox.reporting.tables.stages import stages_table
@@ -118,12 +120,12 @@ class SmallStudy:
         """What the rules do for a table. Returns its CSV's rows."""
         kind = report.tables[name].kind
         settings = getattr(report_tables, kind)(report, name).settings
-        if kind == "results":
+        if kind in ("results", "comparison"):
             for trials in settings["trials"]:
                 is_shared = trials["metrics"] == report.metrics_file(trials["name"])
                 job = report_tables.metrics(report, trials["name"], None if is_shared else name)
                 created(trials["metrics"]).write_text(json.dumps(measure_list(job.settings)))
-            table = results_table(settings)
+            table = results_table(settings) if kind == "results" else comparison_table(settings)
         else:
             table = data_table(settings) if kind == "data" else breakdown_table(settings, f"tables.{name}")
         write_table(table, {form: created(path) for form, path in report.table_files(name).items()})
@@ -141,6 +143,11 @@ class SmallStudy:
         for entry in report.figures.shown:
             Figure((1, 1)).savefig(created(report.figure_files(entry.name)["png"]))
         return page(report_page.page(report).settings)
+
+    def figures_alone(self):
+        """The lines of the table's Markdown, without intervals, underlines and warnings."""
+        lines = re.sub(r"</?ins>|!", "", self.text("md")).splitlines()
+        return [line for line in lines if not line.startswith("|  |")]
 
     def text(self, form, name="one"):
         return Path(f"results/small/tables/{name}.{form}").read_text(encoding="utf-8")

@@ -30,7 +30,7 @@ def change(small, backend):
 
 
 def cells(small):
-    return [line.replace("*", "").strip("|").split("|") for line in small.text("md").splitlines()[2:-2]]
+    return [line.replace("*", "").strip("|").split("|") for line in small.figures_alone()[2:-2]]
 
 
 def test_a_table_of_the_adapted_system_gains_the_unadapted_one_and_each_back_ends_change(small, systems):

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 from scipy.spatial.distance import cdist
+from scipy.special import expit
 
 from farvox import tabular
 from farvox.evaluation import evaluate
+from farvox.reporting.figures.bayes_error import bayes_error_figure
 from farvox.reporting.figures.canvas import write_figure
 from farvox.reporting.figures.det import Curve, det_figure
+from farvox.reporting.figures.distributions import Histograms, distributions_figure
 from farvox.reporting.figures.fusion import fusion_figure
 from farvox.reporting.figures.training import training_figure
 from farvox.reporting.figures.tsne import sample, tsne_figure
@@ -46,9 +49,41 @@ def test_det_has_a_panel_for_each_labelled_list_and_a_dot_at_min_dcf(small):
     assert legend(figure)[:2] == ["B, PLDA", "Both"]
 
 
-def test_det_without_labels_says_so(small):
-    [text] = det_figure(settings(small, "det", trials="eval")).texts
+@pytest.mark.parametrize(
+    ("kind", "draw"),
+    [("det", det_figure), ("bayes_error", bayes_error_figure), ("distributions", distributions_figure)],
+)
+def test_a_figure_of_scores_without_labels_says_so(small, kind, draw):
+    [text] = draw(settings(small, kind, trials="eval", scores="both")).texts
     assert "No score file has labelled trials" in text.get_text()
+
+
+def test_the_bayes_error_is_act_dcf_and_min_dcf_at_each_prior(small):
+    [panel] = bayes_error_figure(settings(small, "bayes_error", scores="both")).axes
+
+    actual, minimum = (line.get_xydata()[::20] for line in panel.lines[:2])
+    expected = [evaluate(small.scores["both"], small.is_target, prior) for prior in expit(actual[:, 0])]
+    assert actual[:, 1] == pytest.approx([metrics.act_dcf for metrics in expected])
+    assert minimum[:, 1] == pytest.approx([metrics.min_dcf for metrics in expected])
+
+
+def test_each_class_has_its_own_density_whatever_its_size():
+    is_target = np.arange(200_000) % 10 == 0
+    scores = np.random.default_rng(0).normal(size=len(is_target)) + 3 * is_target
+    found = Histograms.of(scores, is_target, 0.5)
+
+    middles = (found.edges[1:] + found.edges[:-1]) / 2
+    for density, mean in zip(found.densities, (3, 0), strict=True):
+        assert density == pytest.approx([NormalDist(mean).pdf(score) for score in middles], abs=0.05)
+    assert found.threshold == pytest.approx(1.5, abs=0.1)
+
+
+def test_only_a_fusions_distribution_has_the_threshold_of_act_dcf(small):
+    system, fusion = distributions_figure(settings(small, "distributions", scores=["b.plda", "both"])).axes
+
+    assert (system.get_title(), len(system.lines)) == ("Dev\nB, PLDA", 1)
+    assert fusion.get_title() == "Dev\nBoth †"
+    assert fusion.lines[-1].get_xdata()[0] == pytest.approx(np.log(99))
 
 
 def test_training_curves_draw_validation_only_where_there_is_any(small):

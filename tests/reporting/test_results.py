@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -40,20 +41,21 @@ def test_the_best_is_bold_and_cross_validation_is_marked(small):
 
     eer = {name: shown(small, name)[1] for name in small.scores}
     assert min(eer, key=lambda name: float(eer[name])) == "b.plda"
-    assert small.text("md").splitlines()[2:7] == [
+    assert small.figures_alone()[2:7] == [
         "| System | Dev, PLDA | Dev, Cosine |",
         "| :-- | --: | --: |",
         f"| A | {eer['a.plda']} | {eer['a.cos']} |",
         f"| B | **{eer['b.plda']}** | {eer['b.cos']} |",
         f"| Both | {eer['both']} † | {eer['both']} † |",
     ]
-    assert rf"Both & \multicolumn{{2}}{{c}}{{{eer['both']}\textsuperscript{{\dag}}}} \\" in small.text("tex")
+    marks = r"\textsuperscript{!}\textsuperscript{\dag}"
+    assert re.search(rf"Both & .multicolumn.2..c.*{eer['both']}}}?{re.escape(marks)}", small.text("tex"))
 
 
 def test_rows_and_back_ends_come_in_the_order_given(small):
     small.table({"results": {"rows": ["b", "a"], "backends": "cos"}})
 
-    assert small.text("md").splitlines()[4:6] == [
+    assert small.figures_alone()[4:6] == [
         "| B | {} / {} |".format(*shown(small, "b.cos")),
         "| A | **{}** / **{}** |".format(*shown(small, "a.cos")),
     ]

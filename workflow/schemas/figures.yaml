@@ -1,15 +1,23 @@
 # A figure of the report. docs/reports.md explains each setting.
 type: object
 additionalProperties: false
-exactlyOne: [det, training, tsne, fusion]
+exactlyOne: [det, bayes_error, distributions, training, tsne, fusion]
 properties:
   caption: {type: string}
-  det:
+  det: &score_files
     type: object
     additionalProperties: false
     properties:
       trials: &some {$ref: "study.yaml#/$defs/optional_names", uniqueItems: true, default: null}
       scores: *some
+  bayes_error: *score_files
+  distributions:
+    type: object
+    additionalProperties: false
+    required: [scores]
+    properties:
+      trials: *some
+      scores: {$ref: "study.yaml#/$defs/names", uniqueItems: true}
   training:
     type: object
     additionalProperties: false

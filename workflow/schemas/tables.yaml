@@ -1,7 +1,7 @@
 # A table of the report. docs/reports.md explains each setting.
 type: object
 additionalProperties: false
-exactlyOne: [results, breakdown, architecture, data]
+exactlyOne: [results, breakdown, comparison, architecture, data]
 properties:
   caption: {type: string}
   results:
@@ -40,6 +40,20 @@ properties:
       columns: *axis
       metrics: *metrics
       durations: {type: boolean, default: false}
+  comparison:
+    type: object
+    additionalProperties: false
+    required: [baseline]
+    properties:
+      baseline: {type: string}
+      scores: *some
+      trials: *some
+      metrics:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {enum: [eer, min_dcf]}
+        default: [min_dcf, eer]
   architecture:
     type: object
     additionalProperties: false

@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 
 from farvox.errors import InputError
 
+# Doddington's rule: from 30 independent errors, a rate is within 30 % of the truth nine times in ten.
+ENOUGH_ERRORS = 30
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -21,22 +24,33 @@ def evaluate(scores: ArrayLike, is_target: ArrayLike, p_target: float = 0.01) ->
     if not 0 < p_target < 1:
         raise InputError(f"p_target is {p_target}, but must lie between 0 and 1")
     targets, nontargets = sorted_by_class(scores, is_target)
-    misses, false_alarms = _convex_hull(*error_counts(targets, nontargets))
+    misses, false_alarms = hull_counts(targets, nontargets)
     p_miss, p_false_alarm = misses / len(targets), false_alarms / len(nontargets)
-
-    def cost(p_miss: np.ndarray, p_false_alarm: np.ndarray) -> np.ndarray:
-        return (p_target * p_miss + (1 - p_target) * p_false_alarm) / min(p_target, 1 - p_target)
-
     threshold = np.log((1 - p_target) / p_target)
-    actual = cost(np.mean(targets < threshold), np.mean(nontargets >= threshold))
+    actual = cost(np.mean(targets < threshold), np.mean(nontargets >= threshold), p_target)
     nats = softplus(-targets).mean(dtype=float) + softplus(nontargets).mean(dtype=float)
     return Metrics(
         eer=float(np.interp(0, p_miss - p_false_alarm, p_miss)),
-        min_dcf=float(cost(p_miss, p_false_alarm).min()),
+        min_dcf=float(cost(p_miss, p_false_alarm, p_target).min()),
         act_dcf=float(actual),
         cllr=float(nats / 2 / np.log(2)),
         min_cllr=_min_cllr(np.diff(p_miss), -np.diff(p_false_alarm)),
     )
+
+
+def cost(p_miss: np.ndarray, p_false_alarm: np.ndarray, p_target: float | np.ndarray) -> np.ndarray:
+    """The Bayes error, as a multiple of that of the better fixed decision."""
+    return (p_target * p_miss + (1 - p_target) * p_false_alarm) / np.minimum(p_target, 1 - p_target)
+
+
+def fewest_errors(scores: ArrayLike, is_target: ArrayLike, p_target: float) -> dict[str, int]:
+    """For `eer` and `min_dcf`: the misses or the false alarms at its threshold, whichever are fewer."""
+    targets, nontargets = sorted_by_class(scores, is_target)
+    misses, false_alarms = hull_counts(targets, nontargets)
+    p_miss, p_false_alarm = misses / len(targets), false_alarms / len(nontargets)
+    at_eer = min(np.interp(0, p_miss - p_false_alarm, errors) for errors in (misses, false_alarms))
+    cheapest = cost(p_miss, p_false_alarm, p_target).argmin()
+    return {"eer": round(at_eer), "min_dcf": int(min(misses[cheapest], false_alarms[cheapest]))}
 
 
 def softplus(values: np.ndarray) -> np.ndarray:
@@ -71,8 +85,12 @@ def error_counts(targets: np.ndarray, nontargets: np.ndarray) -> tuple[np.ndarra
     return np.r_[0, misses, len(targets)], np.r_[len(nontargets), false_alarms, 0]
 
 
-def _convex_hull(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Quickhull, in exact integers. Its edges are the pools of the pool-adjacent-violators algorithm."""
+def hull_counts(targets: np.ndarray, nontargets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of `error_counts` that lie on the ROC's convex hull.
+
+    Quickhull, in exact integers. Its edges are the pools of the pool-adjacent-violators algorithm.
+    """
+    x, y = error_counts(targets, nontargets)
     corners, chords = [0, len(x) - 1], [(0, len(x) - 1)]
     while chords:
         a, b = chords.pop()

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from farvox.reporting import uncertainty
 from farvox.reporting.measures import Result
-from farvox.reporting.table import DASH, MINUS
+from farvox.reporting.table import DASH, MINUS, Part, signed
 
 CHANGE = "eer_change_percent"
 COLUMNS = ["unadapted", "unadapted_eer_percent", CHANGE]
+INTERVAL = [f"{CHANGE}_low", f"{CHANGE}_high"]
 
 
 def compared(results: Mapping[str, Result], rows: Sequence[Mapping[str, Any]]) -> dict[str, Result]:
@@ -21,6 +23,8 @@ def compared(results: Mapping[str, Result], rows: Sequence[Mapping[str, Any]]) -
             before = results[f"{first}.{backend}"]["eer_percent"]
             change = 100 * (result["eer_percent"] / before - 1) if before else None
             found[name] = result | {"unadapted": first, "unadapted_eer_percent": before, CHANGE: change}
+            if ends := uncertainty.change_percent(result, results[f"{first}.{backend}"], "eer"):
+                found[name] |= dict(zip(INTERVAL, ends, strict=True))
     return found
 
 
@@ -28,8 +32,13 @@ def shown_change(change: float | str | None) -> str:
     """A published figure is text, and keeps its digits."""
     if change is None:
         return DASH
-    text = change if isinstance(change, str) else f"{change:+z.1f}"
-    return f"{text.replace('-', MINUS)} %"
+    text = change.replace("-", MINUS) if isinstance(change, str) else signed(change, 1)
+    return f"{text} %"
+
+
+def change_part(figures: Mapping[str, Any], key: str = CHANGE) -> Part:
+    ends = uncertainty.interval(figures, key) or ()
+    return Part(shown_change(figures.get(key)), interval=" to ".join(signed(end, 1) for end in ends))
 
 
 def legend(rows: Sequence[Mapping[str, Any]]) -> str:
@@ -41,4 +50,7 @@ def legend(rows: Sequence[Mapping[str, Any]]) -> str:
         f"{labels[first]} (for {'; '.join(names)})" if len(adapted) > 1 else labels[first]
         for first, names in adapted.items()
     ]
-    return f"The EER change is relative to the unadapted system: {' and '.join(pairs)}."
+    return (
+        f"The EER change is relative to the unadapted system: {' and '.join(pairs)}. "
+        "It may be chance if its interval holds zero."
+    )

@@ -3,14 +3,14 @@
 import base64
 import json
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from farvox.reporting import adaptation, measures
-from farvox.reporting.table import DAGGER, SEPARATOR, Cell, Grid, Row
+from farvox.reporting import adaptation, measures, uncertainty
+from farvox.reporting.table import DAGGER, SEPARATOR, WARNING, Cell, Grid, Part, Row
 from farvox.reporting.tables.results import read_results, unlabelled_lists
 
 # Image pixels to a CSS pixel: small type in a figure then matches the page's.
@@ -28,37 +28,45 @@ def page(settings: Mapping[str, Any]) -> str:
     rows = settings["results"]["rows"]
     lists = [(one, adaptation.compared(read_results(one), rows)) for one in settings["results"]["trials"]]
     labelled = [(trials, results) for trials, results in lists if results]
+    headlines = [_headline(trials, results) for trials, results in labelled]
+    every_result = [result for _, results in labelled for result in results.values()]
     return environment.get_template("page.html").render(
         study=settings,
         p_target=settings["results"]["p_target"],
-        headlines=[_headline(trials, results) for trials, results in labelled],
+        headlines=headlines,
+        headline_notes=_notes(headlines),
         unlabelled=unlabelled_lists(settings["results"]),
         tables=[entry | json.loads(Path(entry["file"]).read_bytes()) for entry in settings["tables"]],
         figures=[entry | _image(Path(entry["file"])) for entry in settings["figures"]],
         every_metric=[_every_metric(trials, results) for trials, results in labelled],
-        cross_validated=any(
-            result["cross_validated"] for _, results in labelled for result in results.values()
-        ),
-        dagger_note=measures.CROSS_VALIDATED,
+        every_metric_notes=[measures.TIED, *_notes(every_result)],
+        warning=WARNING,
         dagger=DAGGER,
         separator=SEPARATOR,
     )
+
+
+def _notes(results: Sequence[measures.Result]) -> list[str]:
+    notes = list(uncertainty.notes(results, measures.HEADINGS))
+    is_marked = any(result["cross_validated"] for result in results)
+    return [*notes, measures.CROSS_VALIDATED] if is_marked else notes
 
 
 def _headline(trials: Mapping[str, Any], results: Mapping[str, measures.Result]) -> dict[str, Any]:
     """The score file with the lowest EER."""
     score = min(trials["scores"], key=lambda score: results[score["name"]]["eer_percent"])
     result = results[score["name"]]
-    figures = {metric: measures.shown(result, metric) for metric in ("eer", "min_dcf")}
+    eer, min_dcf = measures.cell(result, ["eer", "min_dcf"], {}).parts
+    figures = {"shown": {"eer": eer, "min_dcf": min_dcf}}
     names = {"trials": trials["label"], "system": score["label"]}
     return result | figures | names | {"before": _before(result)}
 
 
-def _before(result: measures.Result) -> dict[str, str] | None:
+def _before(result: measures.Result) -> dict[str, str | Part] | None:
     if "unadapted" not in result:
         return None
     eer = measures.shown({"eer_percent": result["unadapted_eer_percent"]}, "eer")
-    return {"eer": eer, "change": adaptation.shown_change(result[adaptation.CHANGE])}
+    return {"eer": eer, "change": adaptation.change_part(result)}
 
 
 def _every_metric(trials: Mapping[str, Any], results: Mapping[str, measures.Result]) -> Grid:

@@ -7,13 +7,21 @@ from typing import Any, Self
 DASH = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
 DAGGER = "†"
+WARNING = "!"
 SEPARATOR = " / "
+
+
+def signed(number: float, digits: int) -> str:
+    return f"{number:+z.{digits}f}".replace("-", MINUS)
 
 
 @dataclass(frozen=True)
 class Part:
     text: str
     bold: bool = False
+    underlined: bool = False
+    doubtful: bool = False  # with WARNING
+    interval: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,12 @@ class Cell:
     def of(cls, *texts: str, span: int = 1) -> Self:
         return cls([Part(text) for text in texts], span)
 
+    @property
+    def intervals(self) -> str:
+        """Shown under the parts."""
+        texts = [part.interval or DASH for part in self.parts]
+        return f"({SEPARATOR.join(texts)})" if any(part.interval for part in self.parts) else ""
+
 
 @dataclass(frozen=True)
 class Row:
@@ -35,6 +49,12 @@ class Row:
     @classmethod
     def of(cls, *texts: str, style: str = "plain") -> Self:
         return cls([Cell.of(text) for text in texts], style)
+
+    @property
+    def lines(self) -> list["Row"]:
+        """For formats whose cells hold one line: the row, and under it any intervals."""
+        below = Row([Cell.of(cell.intervals, span=cell.span) for cell in self.cells], "intervals")
+        return [self, below] if any(cell.intervals for cell in self.cells) else [self]
 
 
 @dataclass(frozen=True)

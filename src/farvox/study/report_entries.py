@@ -12,9 +12,12 @@ from farvox.study.schema import validated
 CAPTIONS = {
     "results": "Results",
     "breakdown": "Results by condition",
+    "comparison": "Paired comparisons",
     "architecture": "Networks",
     "data": "Data",
     "det": "Detection error trade-off",
+    "bayes_error": "Normalised Bayes error",
+    "distributions": "Score distributions",
     "training": "Training curves",
     "tsne": "t-SNE of embeddings",
     "fusion": "Score fusion",
@@ -55,8 +58,8 @@ class Entries:
     def __getitem__(self, name: str) -> Entry:
         return self._by_name[name]
 
-    def of_kind(self, kind: str) -> list[str]:
-        return [name for name, entry in self._by_name.items() if entry.kind == kind]
+    def of_kind(self, *kinds: str) -> list[str]:
+        return [name for name, entry in self._by_name.items() if entry.kind in kinds]
 
     def _is_replaced(self, study: Study, kind: str) -> bool:
         """By any entry of its kind, unless that would leave an adapted result off the page."""

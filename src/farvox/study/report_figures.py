@@ -5,7 +5,8 @@ from farvox.study.report import Job, Report
 from farvox.study.report_entries import trained_systems
 
 
-def det(report: Report, name: str) -> Job:
+def score_files(report: Report, name: str) -> Job:
+    """For every kind that draws some score files of some lists."""
     study, settings = report.study, report.figures[name].settings
     lists = []
     for trials in settings["trials"] or study.trials:
@@ -13,6 +14,9 @@ def det(report: Report, name: str) -> Job:
         if shown := [score for score in settings["scores"] or scores if score in scores]:
             lists.append(report.scored(trials, shown))
     return Job([path for job in lists for path in job.inputs], {"lists": [job.settings for job in lists]})
+
+
+det = bayes_error = distributions = score_files
 
 
 def training(report: Report, name: str) -> Job:

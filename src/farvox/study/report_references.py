@@ -7,7 +7,7 @@ from farvox.study.plan import Study
 from farvox.study.references.messages import unknown
 from farvox.study.report_entries import Entries, Entry, trained_systems
 from farvox.study.report_published import read_published
-from farvox.study.report_rows import shown_rows
+from farvox.study.report_rows import compared_scores, shown_rows
 from farvox.study.usage import STAGES
 
 
@@ -24,6 +24,8 @@ def report_faults(study: Study) -> Iterator[str]:
                 yield from unknown(
                     f"{place}.{key}", [names] if isinstance(names, str) else names, known, what
                 )
+            if entry.kind == "comparison":
+                yield from _nothing_to_compare(study, entry, place)
             if entry.settings.get("published"):
                 yield from _published(study, entry, f"{place}.published")
 
@@ -37,12 +39,15 @@ def _choices(study: Study, entry: Entry) -> dict[str, tuple[Collection[str], str
             return {"rows": rows, "trials": trials, "backends": (study.backends, "back end")}
         case "breakdown":
             return {"trials": trials, "scores": _scores(study, [entry.settings["trials"]])}
+        case "comparison":
+            scores = _scores(study, entry.settings["trials"] or [])
+            return {"trials": trials, "baseline": scores, "scores": scores}
         case "architecture":
             networks = [name for name, system in study.systems.items() if "frontend" in system]
             return {"systems": (networks, "system with a network")}
         case "data":
             return {"sets": sets, "within": sets}
-        case "det":
+        case "det" | "bayes_error" | "distributions":
             return {"trials": trials, "scores": _scores(study, entry.settings["trials"] or [])}
         case "training":
             return {"systems": (trained_systems(study), "trained system")}
@@ -55,6 +60,12 @@ def _choices(study: Study, entry: Entry) -> dict[str, tuple[Collection[str], str
 def _scores(study: Study, lists: list[str]) -> tuple[Collection[str], str]:
     known = [trials for trials in lists if trials in study.trials] or list(study.trials)
     return dict.fromkeys(name for trials in known for name in study.scores(trials)), "score file"
+
+
+def _nothing_to_compare(study: Study, entry: Entry, place: str) -> Iterator[str]:
+    lists = [trials for trials in entry.settings["trials"] or study.trials if trials in study.trials]
+    if not any(compared_scores(study, entry.settings, trials) for trials in lists):
+        yield f"{place}: none of its trial lists has both the baseline and another of its score files"
 
 
 def _published(study: Study, entry: Entry, place: str) -> Iterator[str]:

@@ -26,6 +26,13 @@ def shown_rows(study: Study, table: Mapping[str, Any]) -> list[str]:
     return rows
 
 
+def compared_scores(study: Study, table: Mapping[str, Any], trials: str) -> list[str]:
+    """What a table of comparisons shows of a list: its baseline first, or nothing without it."""
+    baseline, scores = table["baseline"], study.scores(trials)
+    others = [name for name in table["scores"] or scores if name in scores and name != baseline]
+    return [baseline, *others] if others and baseline in scores else []
+
+
 def shown_scores(study: Study, table: Mapping[str, Any], trials: str) -> list[str]:
     rows, backends = shown_rows(study, table), ["", *(table["backends"] or study.backends)]
 

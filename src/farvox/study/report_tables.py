@@ -6,28 +6,38 @@ from farvox.study.data import Data
 from farvox.study.plan import in_order
 from farvox.study.report import Job, Report
 from farvox.study.report_published import read_published
-from farvox.study.report_rows import shown_rows, shown_scores, unadapted
+from farvox.study.report_rows import compared_scores, shown_rows, shown_scores, unadapted
 
 PITCH_VALUES = 3
 
 
 def metrics(report: Report, trials: str, table: str | None = None) -> Job:
     """Without labels, so that renaming a system does not read its scores again."""
-    shown = shown_scores(report.study, report.tables[table or "results"].settings, trials)
-    job = report.scored(trials, shown)
+    job = report.scored(trials, _shown(report, table or "results", trials))
     scores = [{key: score[key] for key in ("name", "file", "notes")} for score in job.settings["scores"]]
     settings = {key: job.settings[key] for key in ("name", "files", "p_target")}
-    return Job(job.inputs, settings | {"scores": scores})
+    return Job(job.inputs, settings | {"scores": scores, "seed": report.study.seed})
+
+
+def _shown(report: Report, table: str, trials: str) -> list[str]:
+    entry = report.tables[table]
+    choose = compared_scores if entry.kind == "comparison" else shown_scores
+    return choose(report.study, entry.settings, trials)
+
+
+def _measured_lists(report: Report, table: str) -> list[dict[str, Any]]:
+    """A table's trial lists, each with its score files and the file of their metrics."""
+    lists = []
+    for trials in report.tables[table].settings["trials"] or report.study.trials:
+        shown = _shown(report, table, trials)
+        file = report.metrics_file(trials, None if set(shown) == set(report.study.scores(trials)) else table)
+        scores = [report.score(trials, score) for score in shown]
+        lists.append(report.named("trials", trials) | {"metrics": file, "scores": scores})
+    return lists
 
 
 def results(report: Report, name: str) -> Job:
-    study, entry = report.study, report.tables[name]
-    lists: list[dict[str, Any]] = []
-    for trials in entry.settings["trials"] or study.trials:
-        shown = shown_scores(study, entry.settings, trials)
-        file = report.metrics_file(trials, None if shown == study.scores(trials) else name)
-        scores = [report.score(trials, score) for score in shown]
-        lists.append(report.named("trials", trials) | {"metrics": file, "scores": scores})
+    study, entry, lists = report.study, report.tables[name], _measured_lists(report, name)
     published = entry.settings["published"]
     settings = {
         "caption": entry.caption,
@@ -46,6 +56,19 @@ def _row(report: Report, name: str) -> dict[str, Any]:
     return report.named(section, name) | {"unadapted": unadapted(report.study, name)}
 
 
+def comparison(report: Report, name: str) -> Job:
+    entry = report.tables[name]
+    lists = [trials for trials in _measured_lists(report, name) if trials["scores"]]
+    settings = {
+        "caption": entry.caption,
+        "baseline": entry.settings["baseline"],
+        "trials": lists,
+        "metrics": entry.settings["metrics"],
+        "p_target": report.study.config["p_target"],
+    }
+    return Job([trials["metrics"] for trials in lists], settings)
+
+
 def breakdown(report: Report, name: str) -> Job:
     study, entry = report.study, report.tables[name]
     trials, scores = entry.settings["trials"], entry.settings["scores"]
@@ -58,7 +81,7 @@ def breakdown(report: Report, name: str) -> Job:
         indexes = report.files.embedding_shards(system, study.data.trial_sets(trials), "arrow")
     settings = {
         "caption": entry.caption,
-        "trials": scored.settings,
+        "trials": scored.settings | {"seed": study.seed},
         "axes": [entry.settings[axis] for axis in ("rows", "columns") if axis in entry.settings],
         "metrics": entry.settings["metrics"],
         "indexes": indexes,

@@ -1,24 +1,19 @@
 """Detection error trade-off curves. Martin et al., Eurospeech 1997."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from scipy.special import ndtri
 
-from farvox.data.score_files import read_scores
 from farvox.evaluation.metrics import error_counts, sorted_by_class
-from farvox.reporting import measures
-from farvox.reporting.figures.canvas import COLOURS, INK, legend_beside, message, panels
-from farvox.reporting.table import DAGGER
+from farvox.reporting.figures.score_files import Settings, Style, curves_by_list
 
 TICKS = np.array([0.01, 0.1, 0.5, 2, 5, 10, 20, 40, 60, 80, 90, 95, 99]) / 100
-DASHES = ["-", "--", ":", "-."]
+DOT: Style = {"ls": "", "marker": "o", "ms": 4}
 # In standard deviations: finer than a printed line.
 RESOLUTION = 0.004
 
@@ -54,57 +49,15 @@ def probit(rates: Any) -> np.ndarray:
     return ndtri(np.clip(rates, 1e-9, 1 - 1e-9))
 
 
-def det_figure(settings: Mapping[str, Any]) -> Figure:
-    lists = [(listed, curves) for listed in settings["lists"] if (curves := _curves(listed))]
-    if not lists:
-        return message("No score file has labelled trials.")
-    scores = {score["name"]: score for listed, _ in lists for score in listed["scores"]}
-    styles = _styles(list(scores.values()))
-    figure, axes = panels(len(lists), 3.6)
-    marked = False
-    for panel, (listed, curves) in zip(axes, lists, strict=True):
-        for name, curve in curves.items():
-            panel.plot(*curve.line(), drawstyle="steps-pre", **styles[name])
-            panel.plot(*probit(curve.cheapest(listed["p_target"])), "o", color=styles[name]["color"], ms=4)
-        cross_validated = any(map(measures.is_cross_validated, listed["scores"]))
-        marked = marked or cross_validated
-        panel.set_title(f"{listed['label']} {DAGGER}" if cross_validated else listed["label"])
-        _frame(panel, list(curves.values()), listed["p_target"])
-
-    entries = [(Line2D([], [], **styles[name]), score["label"]) for name, score in scores.items()]
-    entries.append((Line2D([], [], color="grey", ls="", marker="o", ms=4), "Threshold of minDCF"))
-    if marked:
-        entries.append((Line2D([], [], ls=""), f"{DAGGER} Fusion cross-validated"))
-    legend_beside(figure, entries)
-    return figure
+def det_figure(settings: Settings) -> Figure:
+    return curves_by_list(settings, Curve.of, _draw, {"Threshold of minDCF": DOT})
 
 
-def _curves(listed: Mapping[str, Any]) -> dict[str, Curve]:
-    trials = measures.load_trials(listed)
-    if trials.is_target is None:
-        return {}
-    return {
-        score["name"]: Curve.of(read_scores(Path(score["file"]), trials), trials.is_target)
-        for score in listed["scores"]
-    }
-
-
-def _styles(scores: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-    """A colour for each system and dashes for each back end. Fusions are dark."""
-    systems, backends = (
-        list(dict.fromkeys(score[key] for score in scores if score["backend"]))
-        for key in ("owner", "backend")
-    )
-    fusions = [score["name"] for score in scores if not score["backend"]]
-    styles = {}
-    for score in scores:
-        if score["backend"]:
-            colour = COLOURS[systems.index(score["owner"]) % len(COLOURS)]
-            dashes, width = backends.index(score["backend"]), 1.1
-        else:
-            colour, dashes, width = INK, fusions.index(score["name"]), 1.8
-        styles[score["name"]] = {"color": colour, "ls": DASHES[dashes % len(DASHES)], "lw": width}
-    return styles
+def _draw(panel: Axes, curves: list[tuple[Curve, Style]], p_target: float) -> None:
+    for curve, style in curves:
+        panel.plot(*curve.line(), drawstyle="steps-pre", **style)
+        panel.plot(*probit(curve.cheapest(p_target)), **style | DOT)
+    _frame(panel, [curve for curve, _ in curves], p_target)
 
 
 def _frame(panel: Axes, curves: Sequence[Curve], p_target: float) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from farvox.reporting.table import DAGGER, DASH, MINUS, SEPARATOR, Cell, Grid, Row, Table
+from farvox.reporting.table import DAGGER, DASH, MINUS, SEPARATOR, WARNING, Cell, Grid, Part, Row, Table
 
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -23,6 +23,7 @@ ESCAPES = str.maketrans(
         MINUS: "$-$",
     }
 )
+ROW_STYLES = {"published": r"\textit{%s}", "intervals": r"{\scriptsize %s}"}
 FIT_TO_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
@@ -59,7 +60,7 @@ def _tabular(grid: Grid) -> Iterator[str]:
     for row in grid.body:
         if row.style == "total":
             yield r"\midrule"
-        yield _row(row)
+        yield from map(_row, row.lines)
     yield r"\bottomrule"
     yield r"\end{tabular}%"
 
@@ -73,12 +74,18 @@ def _underlines(row: Row) -> Iterator[str]:
 
 
 def _row(row: Row) -> str:
-    return " & ".join(_cell(cell, italic=row.style == "published") for cell in row.cells) + r" \\"
+    return " & ".join(_cell(cell, row.style) for cell in row.cells) + r" \\"
 
 
-def _cell(cell: Cell, italic: bool) -> str:
-    parts = [rf"\textbf{{{escaped(part.text)}}}" if part.bold else escaped(part.text) for part in cell.parts]
-    text = SEPARATOR.join(parts) + (r"\textsuperscript{\dag}" if cell.marked else "")
-    if italic:
-        text = rf"\textit{{{text}}}"
+def _cell(cell: Cell, style: str) -> str:
+    text = SEPARATOR.join(map(_part, cell.parts)) + (r"\textsuperscript{\dag}" if cell.marked else "")
+    if text and style in ROW_STYLES:
+        text = ROW_STYLES[style] % text
     return rf"\multicolumn{{{cell.span}}}{{c}}{{{text}}}" if cell.span > 1 else text
+
+
+def _part(part: Part) -> str:
+    text = rf"\textbf{{{escaped(part.text)}}}" if part.bold else escaped(part.text)
+    if part.underlined:
+        text = rf"\underline{{{text}}}"
+    return text + (rf"\textsuperscript{{{WARNING}}}" if part.doubtful else "")

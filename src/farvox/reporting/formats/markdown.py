@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from farvox.reporting.table import DAGGER, SEPARATOR, Cell, Grid, Row, Table
+from farvox.reporting.table import DAGGER, SEPARATOR, WARNING, Cell, Grid, Part, Row, Table
 
 SPECIAL = re.compile(r"[\\`*_\[\]<>|&$~#]")
 
@@ -25,7 +25,8 @@ def _grid(grid: Grid) -> str:
     levels = zip(*map(_texts, grid.header), strict=True)
     header = [", ".join(filter(None, texts)) for texts in levels]
     alignment = [":--"] + ["--:"] * (grid.width - 1)
-    return "\n".join(map(_line, [header, alignment, *map(_texts, grid.body)]))
+    body = [_texts(line) for row in grid.body for line in row.lines]
+    return "\n".join(map(_line, [header, alignment, *body]))
 
 
 def _line(texts: Sequence[str]) -> str:
@@ -37,5 +38,10 @@ def _texts(row: Row) -> list[str]:
 
 
 def _cell(cell: Cell) -> str:
-    parts = [f"**{escaped(part.text)}**" if part.bold else escaped(part.text) for part in cell.parts]
-    return SEPARATOR.join(parts) + (f" {DAGGER}" if cell.marked else "")
+    return SEPARATOR.join(map(_part, cell.parts)) + (f" {DAGGER}" if cell.marked else "")
+
+
+def _part(part: Part) -> str:
+    text = f"**{escaped(part.text)}**" if part.bold else escaped(part.text)
+    # GitHub drops <u>.
+    return (f"<ins>{text}</ins>" if part.underlined else text) + (WARNING if part.doubtful else "")

@@ -14,7 +14,7 @@ from farvox.archives.index import usable
 from farvox.data.score_files import read_scores
 from farvox.data.trials import Trials
 from farvox.errors import InputError
-from farvox.reporting import measures
+from farvox.reporting import measures, uncertainty
 from farvox.reporting.conditions import Condition, axis_label, side_of
 from farvox.reporting.measures import Result
 from farvox.reporting.table import DASH, Cell, Table
@@ -30,7 +30,7 @@ def breakdown_table(settings: Mapping[str, Any], place: str) -> Table:
     if len(set(headings)) < len(headings):
         raise InputError(f"{place}: its rows and columns are the same condition")
     columns = ["trials", "system", "backend", *headings, *measures.COLUMNS]
-    columns += SECONDS if settings["indexes"] else []
+    columns += (SECONDS if settings["indexes"] else []) + uncertainty.COLUMNS
     trials = measures.load_trials(listed)
     if trials.is_target is None:
         return Table(settings["caption"], [], [f"{listed['label']} has no labels."], columns, [])
@@ -38,13 +38,15 @@ def breakdown_table(settings: Mapping[str, Any], place: str) -> Table:
     conditions = [Condition.of_trials(trials, axis, place) for axis in axes]
     cells = dict(_cells(conditions, place))
     seconds = _mean_seconds(trials, settings["indexes"], cells) if settings["indexes"] else {}
-    layers, records = [], []
+    bootstrap, layers, records = uncertainty.bootstrap_of(trials, listed["seed"]), [], []
     for score in listed["scores"]:
-        scores, cross_validated = read_scores(Path(score["file"]), trials), measures.is_cross_validated(score)
+        scores, caveats = read_scores(Path(score["file"]), trials), measures.caveats(score, trials)
         results = {}
         for key, rows in cells.items():
-            result = measures.measure(scores[rows], trials.is_target[rows], listed["p_target"])
-            results[key] = result | {"cross_validated": cross_validated} | seconds.get(key, {})
+            result = measures.measure(scores[rows], bootstrap[rows], listed["p_target"])
+            # Cells hold different trials, and are not compared.
+            result.pop("resampled", None)
+            results[key] = result | caveats | seconds.get(key, {})
             names = {"trials": listed["name"], "system": score["owner"], "backend": score["backend"]}
             values = ["(all)" if value is None else value for value in key]
             records.append(names | dict(zip(headings, values, strict=True)) | results[key])
@@ -61,6 +63,7 @@ def _notes(settings: Mapping[str, Any], results: Sequence[Result]) -> Iterator[s
     listed = settings["trials"]
     yield f"{listed['label']}: {measures.legend(settings['metrics'], listed['p_target'])}"
     yield "The best condition is bold."
+    yield from uncertainty.notes(results, settings["metrics"])
     if any("min_dcf" not in result for result in results):
         yield "A dash stands where there are no targets or no non-targets."
     if any(result["cross_validated"] for result in results):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from farvox.reporting import adaptation, measures
+from farvox.reporting import adaptation, measures, uncertainty
 from farvox.reporting.measures import Result
 from farvox.reporting.table import DASH, Cell, Grid, Row, Table
 
 MOST_COLUMNS = 8
 COLUMNS = ["trials", "system", "backend", "source", *measures.COLUMNS, *adaptation.COLUMNS]
+COLUMNS += [*uncertainty.COLUMNS, *adaptation.INTERVAL]
 PUBLISHED_COLUMNS = measures.COLUMN_OF | {"eer_change": adaptation.CHANGE}
 
 
@@ -49,7 +50,7 @@ class Block:
     def changes(self, row: Mapping[str, Any], figures: Mapping[str, Any], key: str) -> Iterator[Cell]:
         for backend in self.backends if self._has_changes else ():
             found = figures.get(f"{row['name']}.{backend['name']}") or figures.get(row["name"], {})
-            yield Cell.of(adaptation.shown_change(found.get(key)) if row["unadapted"] else "")
+            yield Cell([adaptation.change_part(found, key)]) if row["unadapted"] else Cell.of("")
 
 
 def read_results(trials: Mapping[str, Any]) -> dict[str, Result]:
@@ -116,9 +117,13 @@ def _grid(blocks: Sequence[Block], settings: Mapping[str, Any]) -> Grid:
 def _notes(blocks: Sequence[Block], settings: Mapping[str, Any]) -> Iterator[str]:
     yield measures.legend(settings["metrics"], settings["p_target"])
     yield "The best measured figure for each trial list is bold."
+    results = [result for block in blocks for result in block.measured.values()]
+    if any(metric in result.get("resampled", ()) for result in results for metric in settings["metrics"]):
+        yield measures.TIED
+    yield from uncertainty.notes(results, settings["metrics"])
     if any(row["unadapted"] for row in settings["rows"]):
         yield adaptation.legend(settings["rows"])
-    if any(result["cross_validated"] for block in blocks for result in block.measured.values()):
+    if any(result["cross_validated"] for result in results):
         yield measures.CROSS_VALIDATED
     if any("." not in name for block in blocks for name in [*block.measured, *block.published]):
         yield "A figure that belongs to no single back end stands under all of them."
