@@ -63,6 +63,8 @@ def lock_the_study(persistence):
         slurm.jobname_prefix = f"{slurm.jobname_prefix or 'farvox'}-{run.token}"
     try:
         with runs.exclusive(persistence.path / "runs" / f"{study.name}.lock", run):
+            # A job that has just been cancelled removed its files, which Snakemake had already seen.
+            workflow.iocache.clear()
             yield
     except InputError as error:
         raise WorkflowError(str(error)) from None
