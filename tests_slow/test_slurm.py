@@ -12,7 +12,7 @@ from tests_slow.watching import Running, assert_same_scores_and_weights, checkpo
 from workflows import ROOT, copy_project, printed_by
 
 # Without accounting, only squeue knows how a job ended. The rest shortens the waits.
-SITE = ["--slurm-status-command", "squeue", "--slurm-no-account", "--jobs", "2"]
+SITE = ["--slurm-status-command", "squeue", "--jobs", "2"]
 SITE += ["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"]
 TINY_STUDY = {
     "name": "tiny",
