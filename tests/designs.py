@@ -1,21 +1,22 @@
-"""Every architecture with either pooling."""
+"""Every architecture with every pooling."""
 
 import torch
 
 from farvox.nets.network import ARCHITECTURES, Design, Network
 from farvox.study.schema import defaults
 
-EVERY_DESIGN = [(name, pooling) for name in ARCHITECTURES for pooling in ("statistics", "ghostvlad")]
+POOLINGS = ("statistics", "attentive", "ghostvlad")
+EVERY_DESIGN = [(name, pooling) for name in ARCHITECTURES for pooling in POOLINGS]
 
 
-def fresh(architecture, pooling="statistics", width=0.125, inputs=43):
+def fresh(architecture, pooling=None, width=0.125, inputs=43):
     torch.manual_seed(0)
     settings = {"architecture": architecture, "pooling": pooling, "width": width}
     return Network(Design(**defaults("system", network=settings)["network"]), inputs)
 
 
 @torch.no_grad()
-def seasoned(architecture, pooling="statistics", width=0.125, inputs=43):
+def seasoned(architecture, pooling=None, width=0.125, inputs=43):
     """In evaluation mode, with batch norms that scale, shift and fit their input, as trained ones do."""
     network = fresh(architecture, pooling, width, inputs)
     for norm in network.modules():

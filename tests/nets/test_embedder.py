@@ -34,7 +34,9 @@ def test_batches_and_chunks_give_the_embedding_of_the_whole_recording(architectu
         assert_alike(found[key], network(torch.from_numpy(features).double()[None])[0].float())
 
 
-@pytest.mark.parametrize(("architecture", "width"), [("resnet", 1), ("etdnn", 0.5), ("resnet34", 0.5)])
+@pytest.mark.parametrize(
+    ("architecture", "width"), [("resnet", 1), ("etdnn", 0.5), ("resnet34", 0.5), ("ecapa", 0.5)]
+)
 def test_neither_neighbours_nor_workers_change_a_bit(architecture, width):
     network = seasoned(architecture, width=width, inputs=11)
     given = recordings([3, 20, 31, 32, 33, 35, 36] * 2)
@@ -46,19 +48,28 @@ def test_neither_neighbours_nor_workers_change_a_bit(architecture, width):
         np.testing.assert_array_equal(backwards[key], alone)
 
 
-def test_a_long_recording_is_never_read_whole():
+@pytest.mark.parametrize(("architecture", "context", "passes"), [("etdnn", 11, 1), ("ecapa", 65, 5)])
+def test_a_long_recording_is_never_read_whole(architecture, context, passes):
     spans = []
 
     class Long:
         def __len__(self):
-            return 5000
+            return 1600
 
         def __getitem__(self, span):
-            spans.append(len(range(5000)[span]))
+            spans.append(len(range(1600)[span]))
             return np.ones((spans[-1], 11), np.float32)
 
-    list(Embedder(seasoned("etdnn", inputs=11)).embed([("long", Long())]))
-    assert max(spans) == 11 + 160 + 11
+    list(Embedder(seasoned(architecture, inputs=11)).embed([("long", Long())]))
+    assert (max(spans), len(spans)) == (context + 160 + context, 10 * passes)
+
+
+@torch.no_grad()
+def test_gates_and_attention_see_the_whole_of_a_recording_that_drifts():
+    network, ((_, features),) = seasoned("ecapa", inputs=11), recordings([500])
+    features += np.linspace(-4, 4, 500, dtype="f4")[:, None]
+    ((_, found),) = Embedder(network, exact=True).embed([(0, features)])
+    assert_alike(found, network(torch.from_numpy(features)[None])[0], 1e-5)
 
 
 def test_few_recordings_wait_and_little_is_padding():

@@ -72,7 +72,7 @@ def test_a_narrow_r_vector_trains_on_full_batches(width):
     assert all(weights.grad.isfinite().all() for weights in network.parameters())
 
 
-@pytest.mark.parametrize("architecture", ["resnet", "resnet34"])
+@pytest.mark.parametrize("architecture", ["resnet", "resnet34", "ecapa"])
 def test_a_network_compiles_to_one_graph(architecture):
     network, features = fresh(architecture, width=0.0625, inputs=11), torch.randn(2, 20, 11)
     assert_alike(torch.compile(network, backend="eager", fullgraph=True)(features), network(features))

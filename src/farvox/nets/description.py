@@ -5,6 +5,8 @@ from typing import Any
 
 from torch import nn
 
+from farvox.nets.attention import Attentive
+from farvox.nets.ecapa import GROUPS, GatedBlock
 from farvox.nets.layers import Block, Part
 from farvox.nets.network import Network
 from farvox.nets.pooling import GhostVlad
@@ -16,19 +18,8 @@ def describe(network: Network) -> list[dict[str, Any]]:
     so_far: list[Part] = []
     for _, run in itertools.groupby(network.frame_layers.parts, _stage):
         so_far += (parts := list(run))
-        convolutions = _path(parts[0])
-        entries.append(
-            {
-                "part": "block" if isinstance(parts[0], Block) else "frame",
-                "count": len(parts),
-                "stride": parts[0].stride,
-                "kernels": [_kernel(convolution) for convolution in convolutions],
-                "dilations": [convolution.dilation[-1] for convolution in convolutions],
-                "channels": [convolution.out_channels for convolution in convolutions],
-                "context": 1 + 2 * _reach(so_far),
-                "weights": sum(map(count_weights, parts)),
-            }
-        )
+        sizes = {"context": 1 + 2 * _reach(so_far), "weights": sum(map(count_weights, parts))}
+        entries.append(_shape(parts[0]) | {"count": len(parts), "stride": parts[0].stride} | sizes)
     entries.append(_pooling(network.pooling) | {"channels": [network.embedding.in_features]})
     for linear in [network.embedding, *(part for part in network.top if isinstance(part, nn.Linear))]:
         part = "embedding" if linear is network.embedding else "segment"
@@ -37,7 +28,7 @@ def describe(network: Network) -> list[dict[str, Any]]:
 
 
 def reach(network: Network) -> int:
-    """How many input frames on either side an output frame depends on."""
+    """How many input frames on either side an output frame depends on, other than through overviews."""
     return _reach(network.frame_layers.parts)
 
 
@@ -56,7 +47,20 @@ def _path(part: Part) -> list[nn.Conv2d]:
 
 
 def _stage(part: Part) -> object:
-    return [convolution.out_channels for convolution in _path(part)] if isinstance(part, Block) else part
+    return _shape(part) if isinstance(part, Block) else part
+
+
+def _shape(part: Part) -> dict[str, Any]:
+    convolutions = _path(part)
+    kind: dict[str, Any] = {"part": "block" if isinstance(part, Block) else "frame"}
+    if isinstance(part, GatedBlock):
+        # One of the groups stands for them all.
+        convolutions, kind = [*convolutions[:2], convolutions[-1]], {"part": "gated", "groups": GROUPS}
+    return kind | {
+        "kernels": [_kernel(convolution) for convolution in convolutions],
+        "dilations": [convolution.dilation[-1] for convolution in convolutions],
+        "channels": [convolution.out_channels for convolution in convolutions],
+    }
 
 
 def _kernel(convolution: nn.Conv2d) -> int | str:
@@ -66,7 +70,8 @@ def _kernel(convolution: nn.Conv2d) -> int | str:
 
 def _pooling(pooling: nn.Module) -> dict[str, Any]:
     if not isinstance(pooling, GhostVlad):
-        return {"part": "statistics", "weights": 0}
+        part = "attentive" if isinstance(pooling, Attentive) else "statistics"
+        return {"part": part, "weights": count_weights(pooling)}
     clusters = len(pooling.centres)
     ghosts = pooling.assignment.out_features - clusters
     return {"part": "ghostvlad", "clusters": clusters, "ghosts": ghosts, "weights": count_weights(pooling)}

@@ -13,11 +13,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from farvox.nets.attention import Attentive
 from farvox.nets.buckets import Batch, Frames, batches
 from farvox.nets.convolution import Convolution
 from farvox.nets.description import reach
 from farvox.nets.network import Network
-from farvox.nets.pooling import Summary
+from farvox.nets.pooling import Pooling
 
 CPU = torch.device("cpu")
 # Frames, by type of device. Chunks are a multiple of every network's stride.
@@ -62,35 +63,53 @@ class Embedder:
 
     @torch.inference_mode()
     def _results(self, batch: Batch) -> Iterator[tuple[Any, np.ndarray]]:
-        pooling = self.network.pooling
-        if batch.rows == 1:
-            ((_, features),) = batch.members
-            summary = functools.reduce(pooling.merge, self._summaries_of_chunks(features))
+        first = batch.members[0][1]
+        if batch.rows == 1 and len(first) > self.chunk_frames:
+            pooled = self._pooled_in_passes(first)
         else:
-            matrices = [features[:] for _, features in batch.members]
-            summary = pooling.summarise(*self._frames(matrices, batch.rows, batch.length))
-        embeddings = self.network.embedding(pooling.finish(summary)).cpu().numpy()
+            features, lengths = self._padded([own[:] for _, own in batch.members], batch.rows, batch.length)
+            with self._precision():
+                frames, frame_lengths = self.network.frames(features, lengths if batch.rows > 1 else None)
+            pooled = self.network.pooling(frames.float(), frame_lengths)
+        embeddings = self.network.of_pooled(pooled).cpu().numpy()
         return zip([key for key, _ in batch.members], embeddings, strict=False)
 
-    def _summaries_of_chunks(self, features: Frames) -> Iterator[Summary]:
-        """Each chunk is read with the context that its frames depend on, and pooled without it."""
+    def _pooled_in_passes(self, features: Frames) -> Tensor:
+        """Whatever reads the whole recording takes a pass over it, with the results of those before."""
+        known: list[Tensor] = []
+        for overview in self.network.frame_layers.overviews:
+            known.append(_merged(overview, self._chunks(features, known)))
+        pooling = self.network.pooling
+        if not isinstance(pooling, Attentive):
+            return _merged(pooling, self._chunks(features, known))
+        context = _merged(pooling.overview, self._chunks(features, known))
+        return _merged(pooling, self._chunks(features, known), context)
+
+    def _chunks(self, features: Frames, known: Sequence[Tensor]) -> Iterator[Tensor]:
+        """Each is read with the context that its frames depend on, and given without it."""
         for start in range(0, len(features), self.chunk_frames):
             before = min(start, self.context)
             chunk = features[start - before : start + self.chunk_frames + self.context]
-            frames, _ = self._frames([chunk], 1, len(chunk))
-            own = frames[:, before // self.stride : (before + self.chunk_frames) // self.stride]
-            yield self.network.pooling.summarise(own, None)
+            values, _ = self._padded([chunk], 1, len(chunk))
+            with self._precision():
+                frames = self.network.frame_layers.of_chunk(self.network.standardise(values), known)
+            yield frames[:, before // self.stride : (before + self.chunk_frames) // self.stride].float()
 
-    def _frames(self, matrices: Sequence[np.ndarray], rows: int, length: int) -> tuple[Tensor, Tensor | None]:
+    def _padded(self, matrices: Sequence[np.ndarray], rows: int, length: int) -> tuple[Tensor, Tensor]:
         features = torch.zeros(rows, length, self.network.inputs, pin_memory=self.is_on_gpu)
         lengths = torch.full((rows,), length, pin_memory=self.is_on_gpu)
         for row, matrix in enumerate(matrices):
             features.numpy()[row, : len(matrix)] = matrix
             lengths.numpy()[row] = len(matrix)
-        features, lengths = (part.to(self.device, non_blocking=True) for part in (features, lengths))
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_on_gpu and not self.exact):
-            frames, frame_lengths = self.network.frames(features, lengths if rows > 1 else None)
-        return frames.float(), frame_lengths
+        return features.to(self.device, non_blocking=True), lengths.to(self.device, non_blocking=True)
+
+    def _precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_on_gpu and not self.exact)
+
+
+def _merged(pooling: Pooling, chunks: Iterable[Tensor], *context: Tensor) -> Tensor:
+    summaries = (pooling.summarise(frames, None, *context) for frames in chunks)
+    return pooling.finish(functools.reduce(pooling.merge, summaries))
 
 
 def _in_threads(function: Callable, items: Iterable[Any], workers: int) -> Iterator[Any]:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from farvox.nets import cpu
 from farvox.nets.convolution import Convolution, as_image, shaped_like, strided
 from farvox.nets.cpu.batch_norm import Relu, normalise
+from farvox.nets.pooling import Pooling
 
 
 def scaled(channels: int, width: float) -> int:
@@ -27,6 +28,8 @@ class Architecture:
     embedding: int = 512
     segment_layers: int = 1
     standardises: bool = True
+    pooling: str = "statistics"
+    normalises_pooled: bool = False
     # Of statistics pooling. A correction of 1 makes the variance unbiased.
     correction: int = 0
     variance_floor: float = 1e-5
@@ -60,6 +63,9 @@ class Layer(Part):
 class Stack(Part):
     """Parts in a row."""
 
+    # Poolings that its parts read the whole recording with, in order.
+    overviews: Sequence[Pooling] = ()
+
     def __init__(self, parts: Sequence[Part]) -> None:
         super().__init__()
         for number, part in enumerate(parts):
@@ -73,14 +79,18 @@ class Stack(Part):
             values, lengths = part(values, lengths), strided(lengths, part.stride)
         return self.parts[-1](values, lengths, *([] if residual is None else [residual]))
 
+    def of_chunk(self, values: Tensor, _known: Sequence[Tensor]) -> Tensor:
+        """Given the first overviews' results, the frames that the next one reads; given all, the output."""
+        return self(values, None)
+
 
 class Block(Part):
     """Layers with a residual connection. Without a `shortcut`, that is the input as it is."""
 
-    def __init__(self, layers: Sequence[Layer], shortcut: nn.Module | None) -> None:
+    def __init__(self, layers: Sequence[Part], shortcut: nn.Module | None) -> None:
         super().__init__()
         # A block that starts as its shortcut alone trains far faster. Goyal et al., 2017.
-        nn.init.zeros_(layers[-1].norm.weight)
+        nn.init.zeros_(layers[-1].get_parameter("norm.weight"))
         self.layers, self.shortcut = Stack(layers), shortcut
         self.outputs, self.stride = self.layers.outputs, self.layers.stride
 

@@ -33,6 +33,25 @@ class Pooling(nn.Module, ABC):
         return self.finish(self.summarise(frames, lengths))
 
 
+class Mean(Pooling):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.outputs = channels
+
+    def summarise(self, frames: Tensor, lengths: Tensor | None) -> Summary:
+        """Count and mean."""
+        count = _counts(frames, lengths)[:, None]
+        return count, _total(precise(frames), lengths) / count
+
+    def merge(self, first: Summary, second: Summary) -> Summary:
+        (count_a, mean_a), (count_b, mean_b) = first, second
+        count = count_a + count_b
+        return count, mean_a + (mean_b - mean_a) * count_b / count
+
+    def finish(self, summary: Summary) -> Tensor:
+        return summary[1]
+
+
 class Statistics(Pooling):
     """Mean and standard deviation. `floor` keeps the square root's gradient finite on constant input."""
 
@@ -42,19 +61,12 @@ class Statistics(Pooling):
 
     def summarise(self, frames: Tensor, lengths: Tensor | None) -> Summary:
         """Count, mean and sum of squared deviations."""
-        # In bf16, the deviations would lose most of their digits.
-        frames = frames.to(torch.promote_types(frames.dtype, torch.float32))
-        batch, times, _ = frames.shape
-        counts = torch.full((batch,), times, device=frames.device) if lengths is None else lengths
+        frames, counts = precise(frames), _counts(frames, lengths)
         count = counts[:, None].to(frames.dtype)
         if cpu.applies(self, frames, lengths):
             return count, *Moments.apply(frames, counts)
-
-        def total(values: Tensor) -> Tensor:
-            return (values if lengths is None else values * mask_of(values, lengths)).sum(1)
-
-        mean = total(frames) / count
-        return count, mean, total((frames - mean[:, None]).square())
+        mean = _total(frames, lengths) / count
+        return count, mean, _total((frames - mean[:, None]).square(), lengths)
 
     def merge(self, first: Summary, second: Summary) -> Summary:
         """Chan et al., 1979: unlike a sum of squares, it loses nothing when the mean dwarfs the deviation."""
@@ -92,3 +104,17 @@ class GhostVlad(Pooling):
 
     def finish(self, summary: Summary) -> Tensor:
         return functional.normalize(summary[0], dim=2).flatten(1)
+
+
+def precise(values: Tensor) -> Tensor:
+    """In bf16, deviations from a mean would lose most of their digits."""
+    return values.to(torch.promote_types(values.dtype, torch.float32))
+
+
+def _counts(frames: Tensor, lengths: Tensor | None) -> Tensor:
+    batch, times, _ = frames.shape
+    return torch.full((batch,), times, device=frames.device) if lengths is None else lengths
+
+
+def _total(values: Tensor, lengths: Tensor | None) -> Tensor:
+    return (values if lengths is None else values * mask_of(values, lengths)).sum(1)
