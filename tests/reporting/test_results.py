@@ -113,5 +113,5 @@ def test_a_wide_table_is_split_between_lists(small):
     rows = small.table({"results": {"trials": list(lists)}}, trials=small.config()["trials"] | lists)
 
     headers = [line for line in small.text("md").splitlines() if line.startswith("| System")]
-    assert [header.count("list") for header in headers] == [8, 2]
+    assert [header.count("list") for header in headers] == [4, 4, 2]
     assert len(rows) == 25

@@ -1,7 +1,6 @@
 """The metrics of a score file, as tables hold and show them."""
 
 import json
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from operator import itemgetter
@@ -83,11 +82,12 @@ def shown(result: Result, metric: str) -> str:
 
 
 def shown_interval(result: Result, metric: str) -> str:
-    """With two digits of its width, and no more than its figure has."""
+    """With fewer digits than its figure, unless it is narrow."""
     if not (ends := uncertainty.interval(result, COLUMN_OF[metric])):
         return ""
-    width = max(ends[1] - ends[0], 1e-9)
-    places = min(max(1, 1 - math.floor(math.log10(width))), digits(metric))
+    places = digits(metric) // 2
+    while places < digits(metric) and ends[1] - ends[0] < 3 * 10**-places:
+        places += 1
     return DASH.join(f"{end:.{places}f}" for end in ends)
 
 

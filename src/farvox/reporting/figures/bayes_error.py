@@ -19,7 +19,7 @@ OUR_PRIOR: Style = {"ls": ":", "lw": 0.9}
 KEY = {
     "Actual": {},
     "Minimum": MINIMUM,
-    f"{ENOUGH_ERRORS} errors; fewer beyond": ENOUGH,
+    f"At least {ENOUGH_ERRORS} errors between these": ENOUGH,
     "The study's prior": OUR_PRIOR,
 }
 
@@ -55,7 +55,8 @@ def _draw(panel: Axes, curves: list[tuple[Curve, Style]], p_target: float) -> No
     for curve, style in curves:
         panel.plot(curve.log_odds, curve.actual, **style)
         panel.plot(curve.log_odds, curve.minimum, **style | MINIMUM)
-        ends = np.flatnonzero(np.diff(curve.has_enough_errors))
+        trusted = np.flatnonzero(curve.has_enough_errors)
+        ends = np.r_[trusted[:1], trusted[-1:]]
         panel.plot(curve.log_odds[ends], curve.minimum[ends], **style | ENOUGH)
     panel.axhline(1, color="#b8bfc9", lw=0.7, zorder=1.8)
     panel.axvline(logit(p_target), color="grey", **OUR_PRIOR)

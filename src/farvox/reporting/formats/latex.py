@@ -74,7 +74,9 @@ def _underlines(row: Row) -> Iterator[str]:
 
 
 def _row(row: Row) -> str:
-    return " & ".join(_cell(cell, row.style) for cell in row.cells) + r" \\"
+    # Intervals would otherwise stand nearer the next row than their own.
+    end = r" \\ \addlinespace" if row.style == "intervals" else r" \\"
+    return " & ".join(_cell(cell, row.style) for cell in row.cells) + end
 
 
 def _cell(cell: Cell, style: str) -> str:

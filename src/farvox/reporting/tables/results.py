@@ -10,7 +10,7 @@ from farvox.reporting import adaptation, measures, uncertainty
 from farvox.reporting.measures import Result
 from farvox.reporting.table import DASH, Cell, Grid, Row, Table
 
-MOST_COLUMNS = 8
+MOST_COLUMNS = 5
 COLUMNS = ["trials", "system", "backend", "source", *measures.COLUMNS, *adaptation.COLUMNS]
 COLUMNS += [*uncertainty.COLUMNS, *adaptation.INTERVAL]
 PUBLISHED_COLUMNS = measures.COLUMN_OF | {"eer_change": adaptation.CHANGE}
