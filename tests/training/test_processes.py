@@ -17,6 +17,9 @@ from networks import speakers_set, train
 HERE = Path(__file__).parent
 # Batches that two processes cannot share evenly.
 JOINT = [{"set": "train", "batch": 7}, {"set": "train", "loss": "prototypical", "batch": 5}]
+DISTORTED = [objective | {"masks": {}, "microphone": {"tilt": 6}} for objective in JOINT]
+# Under way at the step where a run is stopped.
+SCHEDULES = {"warmup": 0.1, "decay": "cosine", "margin_rise": [0.2, 0.8], "average": 0.6}
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +93,7 @@ def test_an_orphaned_run_gives_way_to_a_later_one(tmp_path, data, whole):
     assert results(tmp_path) == whole
 
 
-@pytest.mark.parametrize("objectives", [JOINT, JOINT[1:]], ids=["joint", "contrast alone"])
+@pytest.mark.parametrize("objectives", [DISTORTED, JOINT[1:]], ids=["joint", "contrast alone"])
 def test_two_processes_have_the_examples_rates_and_gradients_of_one(tmp_path, data, objectives):
     for processes in (1, 2):
         settings = {"objectives": objectives, "steps": 12, "records": True, "processes": processes}
@@ -107,7 +110,7 @@ def test_two_processes_have_the_examples_rates_and_gradients_of_one(tmp_path, da
 
 
 def test_two_processes_resume_bit_for_bit(tmp_path, data):
-    settings = {"objectives": JOINT, "processes": 2}
+    settings = {"objectives": DISTORTED, "processes": 2, **SCHEDULES}
     finish(start(tmp_path / "whole", data, **settings))
     output = finish(start(tmp_path / "stopped", data, mishap="terminate", **settings), 143)
     assert output.endswith("\nStopped by SIGTERM after step 24, which is saved\n")

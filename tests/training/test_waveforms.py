@@ -5,6 +5,7 @@ import torch
 from farvox import audio
 from farvox.errors import InputError
 from farvox.features.frontend import Frontend
+from farvox.study.schema import defaults
 from farvox.training import channels
 from farvox.training.crops import Crop
 from farvox.training.loading import Steps
@@ -17,6 +18,7 @@ CPU = torch.device("cpu")
 NOISE = {"noises": [{"set": "noises", "snr": [5, 5]}]}
 MIXED = {"rooms": "rooms", "noises": [{"set": "noises", "talkers": [1, 3]}]}
 MIXED |= {"reverb_probability": 0.6, "noise_probability": 0.6}
+MIXED_SPEEDS = MIXED | {"speeds": [0.9, 1, 1.1]}
 NOTHING = NOISE | {"noise_probability": 0}
 ENTRIES = list(range(len(SECONDS)))
 
@@ -60,7 +62,7 @@ def test_a_noisy_crop_has_the_level_and_snr_of_a_noisy_copy_of_its_recording(tmp
 
 
 def test_a_batch_is_augmented_as_each_of_its_crops_would_be_alone(voices):
-    feed = voices.feed(MIXED)
+    feed = voices.feed(MIXED_SPEEDS)
     for step in range(4):
         alone = torch.cat([crops(feed, step=step, rows=slice(row, row + 1)) for row in ENTRIES])
         np.testing.assert_allclose(crops(feed, step=step), alone, atol=0.02)
@@ -114,7 +116,9 @@ def test_of_a_large_compressed_set_only_excerpts_are_decoded(tmp_path, monkeypat
 
 def test_the_workers_do_not_change_weights_trained_with_augmentation(tmp_path, voices):
     torch.set_num_threads(1)
-    arguments = voices.system(MIXED, steps=4, batch=4, crop=[40, 90]), voices.sets, voices.features, None
+    system = voices.system(MIXED_SPEEDS, steps=4, batch=4, crop=[40, 90])
+    system["objectives"][0] |= {"masks": defaults("objective", masks={})["masks"]}
+    arguments = system, voices.sets, voices.features, None
     alone, helped = (
         train_system(*arguments, tmp_path / str(workers), seed=0, code="", workers=workers)
         for workers in (0, 2)

@@ -4,6 +4,12 @@ properties:
   rooms: {$ref: "#/$defs/optional_text", default: null}
   reverb_probability: {$ref: "#/$defs/share", default: 1}
   noise_probability: {$ref: "#/$defs/share", default: 1}
+  speeds:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {type: number, minimum: 0.5, maximum: 2}
+    default: [1]
   noises:
     type: array
     default: []

@@ -10,6 +10,24 @@ properties:
   weight: {type: number, minimum: 0, default: 1}
   batch: {type: [integer, "null"], minimum: 2, default: null}
   augment: {$ref: augment.yaml, default: null}
+  microphone:
+    type: [object, "null"]
+    default: null
+    additionalProperties: false
+    properties:
+      gain: {type: number, minimum: 0, default: 0}
+      tilt: {type: number, minimum: 0, default: 0}
+      ripple: {type: number, minimum: 0, default: 0}
+  masks:
+    type: [object, "null"]
+    default: null
+    additionalProperties: false
+    properties:
+      probability: {$ref: "#/$defs/share", default: 0.6}
+      spans: {type: integer, minimum: 0, default: 1}
+      frames: {$ref: "#/$defs/count", default: 10}
+      bands: {type: integer, minimum: 0, default: 1}
+      bins: {$ref: "#/$defs/count", default: 8}
 # The settings that only some losses take, with their defaults.
 settingsBy:
   loss:

@@ -13,7 +13,8 @@ if gpus:
     torch.set_num_threads(1)
 else:
     # Reading audio is worth a loader process for every eight threads.
-    workers = threads // 8 if inputs.sounds else 0
+    reads_audio = any(objective["augment"] for objective in params.system["objectives"])
+    workers = threads // 8 if reads_audio else 0
     torch.set_num_threads(threads - workers)
 folder = train_system(
     params.system,

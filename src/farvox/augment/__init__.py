@@ -1,1 +1,1 @@
-"""Reverberation and added noise."""
+"""Reverberation, added noise and changes of speed."""

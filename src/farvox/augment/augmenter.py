@@ -11,8 +11,9 @@ import pyarrow as pa
 from farvox import audio, seeds, tabular
 from farvox.augment.scenes import Scene, Scenes, power
 from farvox.augment.sounds import Sounds
+from farvox.augment.speed import at_speed
 from farvox.data.recordings import location
-from farvox.data.rendered import derived
+from farvox.data.rendered import derived, speaker_at
 from farvox.errors import InputError
 from farvox.sources.rows import Row
 
@@ -26,6 +27,7 @@ class Augmenter:
     reverb_probability: float
     noises: Sequence[Mapping[str, Any]]  # kinds, each with a `set`, an `snr` range and a `talkers` range
     noise_probability: float
+    speeds: Sequence[float] = (1,)  # the caller changes the speed, since that changes the speaker too
 
     def __post_init__(self) -> None:
         self._sounds = Sounds(self.sets)
@@ -51,13 +53,18 @@ class Augmenter:
 def augmented_copies(
     recordings: pa.Table, augmenter: Augmenter, name: str, seed: int
 ) -> Iterator[tuple[Row, np.ndarray]]:
-    """A copy of every channel of every readable recording, for the set `name`."""
+    """A copy of every channel of every readable recording at every speed, for the set `name`."""
     for row in tabular.rows(recordings):
         try:
             channels = audio.read_channels(*location(row))
         except InputError as error:
             log.warning("No copy: %s", error)
             continue
-        for turn, samples in enumerate(channels.values()):
-            copy = derived(row, name, turn)
-            yield copy, augmenter(samples, seeds.generator(seed, copy["id"]))
+        for speed in augmenter.speeds:
+            for turn, samples in enumerate(channels.values()):
+                copy = derived(row, name if speed == 1 else f"{name}-{speed:g}x", turn)
+                if row.get("speaker"):
+                    copy["speaker"] = speaker_at(row["speaker"], speed)
+                # A sample or two can come to none at a higher speed.
+                if len(changed := at_speed(samples, speed)):
+                    yield copy, augmenter(changed, seeds.generator(seed, copy["id"]))

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from farvox import tabular
 from farvox.data.recordings import SOURCE_SEPARATOR, speaker_column
+from farvox.data.rendered import SPEED_MARKS
 from farvox.errors import InputError, listed
 
 
@@ -29,14 +30,19 @@ def refuse_leaks(training: Mapping[str, pa.Table], evaluation: Mapping[str, pa.T
 
 
 def _shared(trained: pa.Table, tested: pa.Table) -> str | None:
-    speakers = speaker_column(trained)
-    is_tested = pc.is_in(speakers, value_set=speaker_column(tested), skip_nulls=True)
+    speakers = _people(trained)
+    is_tested = pc.is_in(speakers, value_set=_people(tested), skip_nulls=True)
     if pc.any(is_tested).as_py():
         return f"speakers: {listed(pc.unique(speakers.filter(is_tested)))}"
     clips = _clips(trained["_source"])
     is_tested = pc.is_in(pc.list_flatten(clips), value_set=pc.list_flatten(_clips(tested["_source"])))
     rows = pc.list_parent_indices(clips).filter(is_tested)
     return f"recordings: {listed(pc.unique(trained['id'].take(rows)))}" if len(rows) else None
+
+
+def _people(recordings: pa.Table) -> pa.ChunkedArray:
+    """A change of speed makes a new speaker to learn from, but not a new person."""
+    return pc.replace_substring_regex(speaker_column(recordings), SPEED_MARKS, "")
 
 
 def _clips(sources: pa.ChunkedArray) -> pa.ChunkedArray:

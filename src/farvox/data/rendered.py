@@ -12,6 +12,8 @@ from farvox.data.recordings import from_rows
 from farvox.sources.rows import Row
 
 LARGEST_SAMPLE = FULL_SCALE - 1
+# What `speaker_at` adds to a name, once or more.
+SPEED_MARKS = r"(@[0-9.]+x)+$"
 
 
 def write_audio(path: Path, rendered: Iterable[tuple[Row, np.ndarray]]) -> pa.Table:
@@ -29,6 +31,11 @@ def write_audio(path: Path, rendered: Iterable[tuple[Row, np.ndarray]]) -> pa.Ta
 
     with soundfile.SoundFile(path, "w", RATE, 1, "PCM_16", format="RF64") as file:
         return from_rows(placed(file))
+
+
+def speaker_at(speaker: str, speed: float) -> str:
+    """At another speed, a voice counts as another speaker's."""
+    return speaker if speed == 1 else f"{speaker}@{speed:g}x"
 
 
 def derived(row: Row, name: str, channel: int = 0) -> Row:

@@ -1,7 +1,7 @@
 """A trained network on disk, with the front end that it must be fed by."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +19,8 @@ class Model:
     frontend: Mapping[str, Any]
     # By a digest of their speakers, so that training can be continued.
     classifiers: Mapping[str, Mapping[str, torch.Tensor]]
+    # The names of each classifier's rows.
+    speakers: Mapping[str, list[str]] = field(default_factory=dict)
 
     def require_frontend(self, frontend: Mapping[str, Any], place: object) -> None:
         differences = [
@@ -34,6 +36,7 @@ class Model:
             "network": asdict(self.network.design),
             "inputs": self.network.inputs,
             "frontend": self.frontend,
+            "speakers": self.speakers,
         }
         arrays = flatten({"network": self.network.state_dict(), **self.classifiers})
         stored.save(path, "model", arrays, settings)
@@ -44,7 +47,7 @@ class Model:
         states = unflatten(arrays)
         network = Network(Design(**settings["network"]), settings["inputs"])
         network.load_state_dict(states.pop("network"))
-        return cls(network.eval(), settings["frontend"], states)
+        return cls(network.eval(), settings["frontend"], states, settings.get("speakers", {}))
 
 
 def flatten(states: Mapping[Any, Mapping[str, torch.Tensor]]) -> dict[str, np.ndarray]:

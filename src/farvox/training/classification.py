@@ -22,7 +22,7 @@ class AmSoftmax(nn.Module):
     def __init__(self, inputs: int, speakers: int, scale: float, margin: float) -> None:
         super().__init__()
         self.weight = nn.Parameter(nn.init.xavier_normal_(torch.empty(speakers, inputs)))
-        self.scale, self.margin = scale, margin
+        self.scale, self.margin, self.full_margin = scale, margin, margin
 
     def forward(self, hidden: Tensor, speakers: Tensor) -> tuple[Tensor, Tensor]:
         cosines = functional.linear(functional.normalize(hidden), functional.normalize(self.weight)).float()
@@ -32,11 +32,6 @@ class AmSoftmax(nn.Module):
 
     def penalised(self, cosines: Tensor) -> Tensor:
         return cosines - self.margin
-
-    @torch.no_grad()
-    def point_at(self, means: Tensor) -> None:
-        """Turns each speaker's weights towards their mean. The lengths stay, since they pace the learning."""
-        self.weight.copy_(functional.normalize(means) * self.weight.norm(dim=1, keepdim=True))
 
 
 class AamSoftmax(AmSoftmax):

@@ -12,12 +12,13 @@ from farvox.archives.index import Entries
 
 
 class Crop(NamedTuple):
-    """Counted in an entry's speech frames. An utterance that is too short is repeated, from `turn` on."""
+    """Counted in an entry's speech frames at its speed. One that is too short is repeated, from `turn` on."""
 
     entry: int
     first: int
     turn: int
     purpose: tuple[int, ...]  # seeds whatever else is random about it
+    speed: float = 1
 
     def repeated(self, frames: np.ndarray, length: int) -> np.ndarray:
         if len(frames) == length:
@@ -53,6 +54,10 @@ class StoredCrops:
     def _read(self, crop: Crop, length: int) -> np.ndarray:
         count = min(self.entries.frames[crop.entry], length)
         return crop.repeated(self.entries.matrix(crop.entry, crop.first, count), length)
+
+
+def frames_at(speed: float, frames: int) -> int:
+    return max(1, int(frames / speed))
 
 
 def place(available: int, length: int, segments: int, rng: np.random.Generator) -> list[int]:

@@ -11,6 +11,7 @@ from farvox.features.frontend import Frontend
 from farvox.training.batches import Feed
 from farvox.training.channels import Channels
 from farvox.training.crops import CropSource, StoredCrops
+from farvox.training.distortion import Distorter
 from farvox.training.examples import Examples
 from farvox.training.losses import needs_speakers, segments_of
 from farvox.training.schedule import Schedule
@@ -29,6 +30,11 @@ def feeds_of(
         if objective["augment"]:
             augmenter = Augmenter(recordings, **objective["augment"])
             source = WaveformCrops(Channels(examples, *tables), Frontend(**system["frontend"]), augmenter)
-        own_seed = seeds.number(seed, place)
-        feeds.append(Feed(examples, source, schedule, own_seed, objective["batch"], segments_of(objective)))
+        speeds = objective["augment"]["speeds"] if objective["augment"] else [1]
+        values = examples.entries.dimension
+        # Imported features do not say which of their values are mel bins.
+        bins = system["frontend"].get("bins", values)
+        distorter = Distorter(objective["microphone"], objective["masks"], bins, values)
+        own_seed, shape = seeds.number(seed, place), (objective["batch"], segments_of(objective))
+        feeds.append(Feed(examples, source, schedule, own_seed, *shape, speeds, distorter))
     return feeds

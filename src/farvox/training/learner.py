@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from farvox.nets.network import Network
+from farvox.training.classification import AmSoftmax
 from farvox.training.team import Team
 
 # Features as utterances x segments x time x values, and the utterances' labels.
@@ -26,6 +27,11 @@ class Learner(nn.Module):
         results = self.results(batches)
         weighted = [weight * loss for weight, (loss, _) in zip(self.weights, results, strict=True)]
         return torch.stack(weighted).sum(), results[0][1]
+
+    def scale_margins(self, share: float) -> None:
+        for loss in self.losses:
+            if isinstance(loss, AmSoftmax):
+                loss.margin = share * loss.full_margin
 
     def results(self, batches: Batches) -> list[tuple[Tensor, Tensor]]:
         """Loss and accuracy of as many objectives as there are batches. They share the batch norms."""

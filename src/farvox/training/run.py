@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from farvox.nets.model import Model
 from farvox.nets.network import Design, Network
 from farvox.training.batches import Feed
 from farvox.training.checkpoints import run_folder
-from farvox.training.classification import AmSoftmax
+from farvox.training.continuation import continue_classifier
 from farvox.training.feeds import feeds_of
 from farvox.training.identity import digest, identity
 from farvox.training.interruptions import claimed, stop_requests
@@ -27,13 +27,15 @@ from farvox.training.loading import Steps
 from farvox.training.losses import build_loss, needs_speakers
 from farvox.training.progress import as_csv
 from farvox.training.schedule import Schedule
-from farvox.training.speaker_means import speaker_means
 from farvox.training.team import Team
 from farvox.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
 MODEL, HISTORY, CHECKPOINT = "model.safetensors", "history.csv", "checkpoint.safetensors"
+
+# By key, each with its speakers.
+Classifiers = dict[str, tuple[torch.nn.Module, list[str]]]
 
 
 def train_system(
@@ -85,12 +87,16 @@ class Run:
                 history = trainer.train(self.workers, stop_request)
         if team.leads:
             stored.write_whole(self.folder / HISTORY, as_csv(history))
-            trained = {key: loss.state_dict() for key, loss in classifiers.items()}
-            Model(model.network, model.frontend, {**model.classifiers, **trained}).save(self.folder / MODEL)
+            if classifiers:
+                # Any earlier ones no longer fit the network.
+                states = {key: loss.state_dict() for key, (loss, _) in classifiers.items()}
+                speakers = {key: names for key, (_, names) in classifiers.items()}
+                model = replace(model, classifiers=states, speakers=speakers)
+            model.save(self.folder / MODEL)
             (self.folder / CHECKPOINT).unlink(missing_ok=True)
 
-    def prepare(self, team: Team) -> tuple[Model, dict[str, torch.nn.Module], Trainer | None]:
-        """The model, its classifiers by key, and their trainer unless there is no objective."""
+    def prepare(self, team: Team) -> tuple[Model, Classifiers, Trainer | None]:
+        """The model, its classifiers, and their trainer unless there is no objective."""
         if team.on_gpu:
             # There are few lengths of crop, so cuDNN can try its algorithms on each.
             torch.backends.cudnn.benchmark = True
@@ -101,23 +107,26 @@ class Run:
         network = model.network.to(team.device)
         losses, classifiers = [], {}
         for objective, feed in zip(objectives, self.feeds, strict=True):
-            speakers = feed.examples.speaker_names
+            speakers = feed.speakers
             losses.append(loss := build_loss(objective, network.outputs, len(speakers)).to(team.device))
             if needs_speakers(objective):
                 key = f"{objective['loss']}-{digest(str(speakers).encode())}"
-                if key in model.classifiers:
-                    loss.load_state_dict(model.classifiers[key])
-                elif self.start and isinstance(loss, AmSoftmax):
-                    loss.point_at(speaker_means(network, feed, self.seed, team.device))
-                classifiers[key] = loss
+                if self.start:
+                    continue_classifier(loss, key, model, feed, self.seed)
+                classifiers[key] = loss, speakers
         if not objectives:
             return model, classifiers, None
 
+        if isinstance(network.pooled_norm, torch.nn.BatchNorm1d) and self._fewest_crops(team) < 2:
+            raise InputError(f"ECAPA-TDNN needs two crops on each of {team.size} devices; raise `batch`")
         # A team waits for the gradient of every weight that wants one.
         network.top.requires_grad_(bool(classifiers))
         learner = Learner(network, losses, [objective["weight"] for objective in objectives], team)
         steps = Steps(self.feeds, Schedule(**self.system["training"]), self.seed, team)
         return model, classifiers, Trainer(learner, steps, self.folder / CHECKPOINT)
+
+    def _fewest_crops(self, team: Team) -> int:
+        return sum(feed.size // team.size * feed.segments for feed in self.feeds)
 
     def _first_model(self) -> Model:
         dimensions = [feed.examples.entries.dimension for feed in self.feeds]

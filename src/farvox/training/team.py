@@ -44,6 +44,12 @@ class Team:
         whole[self.rows] = share
         return all_reduce(whole)
 
+    def average(self, values: Tensor) -> None:
+        """In place, over the team."""
+        if self.size > 1:
+            distributed.all_reduce(values)
+            values /= self.size
+
     def greatest(self, number: int) -> int:
         """Of every process's number. The hosts agree on it without waiting for their devices."""
         if self.size == 1:

@@ -15,11 +15,12 @@ from torch import Tensor
 from farvox import seeds
 from farvox.augment.augmenter import Augmenter
 from farvox.augment.scenes import Scene, Scenes, stacked
+from farvox.augment.speed import at_speed
 from farvox.features.excerpts import excerpt_features, reach
-from farvox.features.framing import FRAME_SHIFT, samples_in
+from farvox.features.framing import FRAME_SHIFT, frame_count, samples_in
 from farvox.features.frontend import Frontend
 from farvox.training.channels import Channels
-from farvox.training.crops import Crop
+from farvox.training.crops import Crop, frames_at
 
 # Excerpts are padded to the longest of their group, and are at least this share of it.
 LEAST_FILL = 0.7
@@ -77,17 +78,30 @@ class WaveformCrops:
         return LoadedWaveforms(self.frontend, [_padded(group) for group in groups], torch.from_numpy(rows))
 
     def _excerpt(self, place: int, crop: Crop, length: int) -> Excerpt:
-        voiced = self.channels.voiced(crop.entry)
-        kept = np.flatnonzero(voiced)[crop.first : crop.first + length]
-        frames = reach(self.frontend, kept, len(voiced))
+        speech, total = _speech_frames(self.channels.voiced(crop.entry), crop.speed)
+        kept = speech[crop.first : crop.first + length]
+        frames = reach(self.frontend, kept, total)
         size = samples_in(len(frames))
-        samples = self.channels.samples(crop.entry, frames.start * FRAME_SHIFT, size)
+        first, count = round(frames.start * FRAME_SHIFT * crop.speed), math.ceil(size * crop.speed)
+        samples = at_speed(self.channels.samples(crop.entry, first, count), crop.speed)[:size]
 
         # The SNR and the level are the whole recording's, however loud this part of it is.
         power = 10 ** (self.channels.level(crop.entry) / 10)
         scene = self.augmenter.draw(size, power, seeds.generator(*crop.purpose))
         gain = self.frontend.gain(10 * math.log10(power + sum(scene.noise_powers)))
         return Excerpt(place, samples, scene, len(frames), gain, crop.repeated(kept - frames.start, length))
+
+
+def _speech_frames(voiced: np.ndarray, speed: float) -> tuple[np.ndarray, int]:
+    """Which frames of a recording at this speed are speech, and how many frames it has in all."""
+    speech = np.flatnonzero(voiced)
+    if speed == 1:
+        return speech, len(voiced)
+    total = max(1, frame_count(int(samples_in(len(voiced)) / speed)))
+    numbers = np.arange(frames_at(speed, len(speech)))
+    originals = (numbers * speed).astype(int)
+    pauses_before = np.rint((speech[originals] - originals) / speed).astype(int)
+    return np.minimum(numbers + pauses_before, total - 1), total
 
 
 def _grouped(excerpts: list[Excerpt]) -> Iterator[list[Excerpt]]:

@@ -11,9 +11,9 @@ from farvox.study.references.messages import circle, missing, unknown
 
 
 def faults(study: Study) -> Iterator[str]:
-    yield from _data(study)
-    yield from _aliases(study)
-    yield from _trials(study)
+    found = [*_data(study), *_aliases(study), *_trials(study)]
+    # A set's ancestors can be traced only if every name exists and none lies on a circle.
+    yield from found or _tested_speeds(study)
 
 
 def _data(study: Study) -> Iterator[str]:
@@ -31,11 +31,21 @@ def _data(study: Study) -> Iterator[str]:
     needs = {name: data.parents(name) + data.sounds(name) for name in data.sets}
     for name, needed in needs.items():
         yield from unknown(f"sets.{name}", needed, data.names, "set or corpus")
-        if data.kind(name) == "augment" and not data.sounds(name):
-            yield f"sets.{name}.augment: give rooms, noises or both"
+        if data.kind(name) == "augment" and not data.sounds(name) and not _changes_speed(data, name):
+            yield f"sets.{name}.augment: give rooms, noises or speeds"
         if data.kind(name) == "join" and "speaker" in map(str.lower, data[name]["join"]["by"]):
             yield f"sets.{name}.join.by: joining by speaker would leak the labels; name a session's column"
     yield from circle("sets", needs)
+
+
+def _changes_speed(data: Data, name: str) -> bool:
+    return data.kind(name) == "augment" and data[name]["augment"]["speeds"] != [1]
+
+
+def _tested_speeds(study: Study) -> Iterator[str]:
+    for name in sorted(study.data.ancestors(study.tested_sets)):
+        if _changes_speed(study.data, name):
+            yield f"sets.{name}: its `speeds` make new speakers to learn from, so no trials may draw on it"
 
 
 def _aliases(study: Study) -> Iterator[str]:

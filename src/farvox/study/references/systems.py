@@ -1,7 +1,8 @@
 """Faults in front ends and systems."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from farvox.study import pretrained
 from farvox.study.data import sounds_of
@@ -32,15 +33,30 @@ def faults(study: Study) -> Iterator[str]:
         elif "start" in system and not Path(system["start"]).is_file():
             trained = [other for other, settings in study.systems.items() if "embeddings" not in settings]
             yield from unknown(f"{place}.start", [system["start"]], trained, "model file or system")
-        for augment in filter(None, (objective["augment"] for objective in system.get("objectives", []))):
-            if frontend.get("pitch") or "archives" in frontend:
-                yield f"{place}: augmenting on the fly needs a front end with `pitch: false`, no `archives`"
-            if not sounds_of(augment):
-                yield f"{place}: augment needs rooms, noises or both"
+        for objective in system.get("objectives", []):
+            yield from (f"{place}: {fault}" for fault in _augmentation_faults(objective, frontend))
     for name in study.data.of_kind("cluster"):
         yield from unknown(
             f"sets.{name}.cluster", [study.data[name]["cluster"]["system"]], study.systems, "system"
         )
+
+
+def _augmentation_faults(objective: Mapping[str, Any], frontend: Mapping[str, Any]) -> Iterator[str]:
+    if augment := objective["augment"]:
+        if frontend.get("pitch") or "archives" in frontend:
+            yield "augmenting on the fly needs a front end with `pitch: false`, no `archives`"
+        if 1 not in augment["speeds"]:
+            yield "on the fly, `speeds` must include 1, the recordings as they are"
+        elif not sounds_of(augment) and augment["speeds"] == [1]:
+            yield "augment needs rooms, noises or speeds"
+    if microphone := objective["microphone"]:
+        if not any(microphone.values()):
+            yield "microphone needs a gain, a tilt or a ripple"
+        if "archives" in frontend or frontend.get("normalise", "none") != "none":
+            yield (
+                "microphone needs a front end with `normalise: none`, no `archives`: "
+                "subtracting the mean removes any fixed response"
+            )
 
 
 def label_faults(study: Study) -> Iterator[str]:
