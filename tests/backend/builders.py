@@ -10,6 +10,7 @@ from farvox.backend.fitting import EmbeddedSet
 from farvox.backend.scoring import score_trials
 from farvox.data.recordings import from_rows
 from farvox.data.trial_files import read_trials
+from farvox.evaluation import evaluate
 
 SCALES = {"within": 0.75, "between": 0.25}
 
@@ -53,10 +54,20 @@ def embedded(folder, name, vectors, groups=None):
         return EmbeddedSet(name, from_rows(rows), writer.index())
 
 
-def score(folder, backend, tested, pairs, models=None):
+def trials_of(folder, tested, pairs, models=None):
     models_file = models and write_lines(folder / "models", ([name, *own] for name, own in models.items()))
-    trials = read_trials(write_lines(folder / "pairs", pairs), tested.recordings, models_file)
-    return score_trials(backend, trials, tested.embeddings)
+    return read_trials(write_lines(folder / "pairs", pairs), tested.recordings, models_file)
+
+
+def score(folder, backend, tested, pairs, models=None):
+    return score_trials(backend, trials_of(folder, tested, pairs, models), tested.embeddings)
+
+
+def error_rate(folder, backend, vectors):
+    """The EER over all pairs."""
+    pairs = list(itertools.combinations(vectors, 2))
+    scores = score(folder, backend, embedded(folder, "tested", vectors), pairs)
+    return evaluate(scores, [speaker_of(a) == speaker_of(b) for a, b in pairs]).eer
 
 
 class Recipe:

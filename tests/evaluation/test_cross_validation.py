@@ -2,14 +2,16 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
+from farvox import tabular
 from farvox.data.recordings import from_rows
 from farvox.data.score_files import write_scores
 from farvox.data.trial_files import read_trials
 from farvox.errors import InputError
 from farvox.evaluation import evaluate
-from farvox.evaluation.cross_validation import Scored, fuse
+from farvox.evaluation.cross_validation import Scored, fit, fuse
 from farvox.evaluation.fusion import fit_fusion
 
 
@@ -27,8 +29,8 @@ def scored(folder, speakers, named=True, separations=(2, 1)):
     return Scored(trials, (noise + np.outer(separations, trials.is_target)).astype(np.float32)), people
 
 
-def fused(applied, fitted):
-    return fuse(applied, fitted, fit_fusion(fitted.scores, fitted.trials.is_target, 0.5), 0.5, 5, seed=0)
+def fused(applied, fitted, method="bosaris"):
+    return fuse(applied, fitted, fit(fitted, 0.5, method), 0.5, 5, seed=0)
 
 
 def test_a_list_of_other_speakers_gets_the_plain_fusion(tmp_path):
@@ -40,15 +42,16 @@ def test_a_list_of_other_speakers_gets_the_plain_fusion(tmp_path):
 
 @pytest.mark.parametrize("named", [True, False], ids=["by speaker column", "by target trials"])
 @pytest.mark.parametrize("speakers", [range(10), range(7, 14)], ids=["the same list", "some shared"])
-def test_no_trial_gets_weights_fitted_on_either_of_its_speakers(tmp_path, named, speakers):
+@pytest.mark.parametrize("method", ["bosaris", "robust"])
+def test_no_trial_gets_weights_fitted_on_either_of_its_speakers(tmp_path, named, speakers, method):
     (fitted, fitted_people), (applied, people) = (scored(tmp_path, s, named) for s in (range(10), speakers))
-    before, cross_validated = fused(applied, fitted)
+    before, cross_validated = fused(applied, fitted, method)
     assert cross_validated
     for speaker in (7, 9):
         spoilt = replace(
             fitted, scores=np.where((fitted_people == speaker).any(axis=1), -fitted.scores, fitted.scores)
         )
-        after, own = fused(applied, spoilt)[0], (people == speaker).any(axis=1)
+        after, own = fused(applied, spoilt, method)[0], (people == speaker).any(axis=1)
         assert np.array_equal(after[own], before[own])
         assert np.mean(after[~own] != before[~own]) > 0.5
 
@@ -64,6 +67,25 @@ def test_too_few_speakers_to_cross_validate_are_refused(tmp_path):
     few = scored(tmp_path, range(3))[0]
     with pytest.raises(InputError, match="too few speakers to cross-validate"):
         fused(few, few)
+
+
+@pytest.mark.parametrize("method", ["bosaris", "robust"])
+def test_a_quality_measure_removes_the_shift_that_it_explains(tmp_path, method):
+    original = scored(tmp_path, range(20), separations=[3])[0]
+    trials, duration = original.trials, np.random.default_rng(1).normal(size=80).astype(np.float32)
+    shorter = np.minimum(duration[trials.enrol], duration[trials.test])
+    trials.save(*(trial_files := [tmp_path / "pairs", tmp_path / "members"]))
+    write_scores(tmp_path / "scores", trials, original.scores[0] + 2 * shorter)
+    tabular.write(tmp_path / "quality", pa.table({"duration": duration}))
+    plain, aware = (
+        Scored.read(trial_files, [tmp_path / "scores"], one) for one in (None, tmp_path / "quality")
+    )
+
+    assert aware.measures == ("lower duration", "higher duration")
+    weights = fit(aware, 0.5, method).weights
+    assert weights / weights[0] == pytest.approx([1, -2, 0], abs=0.3)
+    without, with_it = (evaluate(fused(one, one, method)[0], trials.is_target).cllr for one in (plain, aware))
+    assert with_it < 0.6 * without
 
 
 def test_shuffling_one_streams_lines_changes_nothing(tmp_path):

@@ -1,4 +1,4 @@
-"""A back end: subtract a mean, project, normalise the length, then PLDA or cosine."""
+"""A back end: subtract a mean, project, normalise the length, then PLDA or cosine, then AS-norm."""
 
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
@@ -13,10 +13,17 @@ from farvox.errors import InputError
 
 
 @dataclass(frozen=True)
+class Cohort:
+    members: np.ndarray  # the embeddings of impostors, as a system gives them
+    top: int  # how many of the closest a side is judged against
+
+
+@dataclass(frozen=True)
 class Backend:
     mean: np.ndarray
     projection: np.ndarray | None  # affine, as in Kaldi: its last column is an offset
     plda: Plda | None
+    cohort: Cohort | None = None
 
     @property
     def rank(self) -> int:
@@ -34,6 +41,11 @@ class Backend:
         vectors *= length_scales(np.vecdot(vectors, vectors), self.rank)[:, None]
         return vectors
 
+    def prepare(self, embeddings: np.ndarray) -> np.ndarray:
+        """The vectors that are scored."""
+        vectors = self.normalise(embeddings)
+        return self.plda.diagonalise(vectors) if self.plda else vectors
+
     @cached_property
     def _projection(self) -> tuple[np.ndarray, np.ndarray]:
         assert self.projection is not None
@@ -46,13 +58,17 @@ class Backend:
             arrays["projection"] = self.projection
         if self.plda:
             arrays |= {f"plda/{name}": values for name, values in asdict(self.plda).items()}
-        stored.save(path, "back end", arrays, {"rank": self.rank})
+        settings = {"rank": self.rank}
+        if self.cohort:
+            arrays["cohort"], settings["cohort_top"] = self.cohort.members, self.cohort.top
+        stored.save(path, "back end", arrays, settings)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        arrays, _ = stored.load(path, "back end")
+        arrays, settings = stored.load(path, "back end")
         plda = Plda(*(arrays[f"plda/{part.name}"] for part in fields(Plda))) if "plda/psi" in arrays else None
-        return cls(arrays["mean"], arrays.get("projection"), plda)
+        cohort = Cohort(arrays["cohort"], settings["cohort_top"]) if "cohort" in arrays else None
+        return cls(arrays["mean"], arrays.get("projection"), plda, cohort)
 
 
 def length_scales(squared_lengths: np.ndarray, dimension: int) -> np.ndarray:

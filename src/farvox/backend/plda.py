@@ -1,12 +1,13 @@
-"""Kaldi's two-covariance PLDA (Ioffe, 2006) and its adaptation without labels."""
+"""Kaldi's two-covariance PLDA (Ioffe, 2006)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from farvox.backend.lda import descending_eigen
+from farvox.backend.shrinkage import Shrinkage, shrunk
 from farvox.backend.statistics import Statistics
 
 
@@ -23,6 +24,11 @@ class Plda:
         whitening = np.linalg.inv(np.linalg.cholesky(within))
         psi, rotation = descending_eigen(whitening @ between @ whitening.T)
         return cls(mean, rotation.T @ whitening, np.maximum(psi, 0))
+
+    def covariances(self) -> tuple[np.ndarray, np.ndarray]:
+        """Within and between speakers."""
+        back = np.linalg.inv(self.transform)
+        return back @ back.T, back * self.psi @ back.T
 
     def diagonalise(self, vectors: np.ndarray) -> np.ndarray:
         mean, transform = self._single_precision
@@ -57,15 +63,10 @@ def fit_plda(statistics: Statistics, iterations: int) -> Plda:
     return plda
 
 
-def adapt_plda(plda: Plda, in_domain: Statistics, within_scale: float, between_scale: float) -> Plda:
-    """Kaldi's ivector-adapt-plda: shares out the variance that the domain has beyond the model's."""
-    shift = in_domain.mean - plda.mean
-    covariance = in_domain.within + in_domain.between + np.outer(shift, shift)
-    # Where the model's total covariance is I.
-    transform = plda.transform / np.sqrt(1 + plda.psi)[:, None]
-    variances, directions = np.linalg.eigh(transform @ covariance @ transform.T)
-    excess = directions * np.maximum(variances - 1, 0) @ directions.T
-    within = np.diag(1 / (1 + plda.psi)) + within_scale * excess
-    between = np.diag(plda.psi / (1 + plda.psi)) + between_scale * excess
-    adapted = Plda.from_covariances(in_domain.mean, within, between)
-    return Plda(adapted.mean, adapted.transform @ transform, adapted.psi)
+def shrink_plda(plda: Plda, statistics: Statistics, strength: Shrinkage) -> Plda:
+    """Shrinks the within-speaker covariance, then the between-speaker one towards a multiple of that."""
+    within, between = plda.covariances()
+    variances, axes = np.linalg.eigh(within)
+    within = axes * shrunk(variances, strength, statistics.freedom) @ axes.T
+    plda = Plda.from_covariances(plda.mean, within, between)
+    return replace(plda, psi=shrunk(plda.psi, strength, len(statistics.counts) - 1))

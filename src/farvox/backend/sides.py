@@ -36,6 +36,12 @@ class Sides:
         self.counts = np.bincount(self._sides, weights=1 / channels[found]).round().astype(int)
         self._weights = (1 / (channels[found] * self.counts[self._sides])).astype(np.float32)
 
+    def speech_frames(self) -> np.ndarray:
+        """Of each side: the sum over its utterances."""
+        if self._stored.table["frames"].null_count:
+            raise InputError("outside embeddings do not say how much speech they were made from")
+        return self.counts * np.bincount(self._sides, self._weights * self._stored.frames[self._entries])
+
     def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Side numbers and their embeddings, in about the order of the archives."""
         starts = np.searchsorted(self._sides, np.arange(len(self.counts) + 1))

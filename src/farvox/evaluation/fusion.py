@@ -22,17 +22,25 @@ Expansion = tuple[float, np.ndarray, np.ndarray]  # value, gradient, Hessian
 class Fusion:
     weights: np.ndarray
     offset: float
+    floor: float | None = None  # the log-likelihood ratio that low scores level off at
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         """Log-likelihood ratios from streams x trials."""
-        return np.einsum("s,st->t", self.weights, scores) + self.offset
+        ratios = np.einsum("s,st->t", self.weights, scores) + self.offset
+        return ratios if self.floor is None else np.logaddexp(ratios, self.floor)
+
+
+def checked_inputs(scores: np.ndarray, is_target: np.ndarray) -> np.ndarray:
+    """The labels, as booleans."""
+    labels = checked_labels(is_target)
+    if not np.isfinite([scores.min(), scores.max()]).all():
+        raise InputError("a score is not a finite number")
+    return labels
 
 
 def fit_fusion(scores: np.ndarray, is_target: np.ndarray, p_target: float) -> Fusion:
     """`scores` is streams x trials."""
-    labels = checked_labels(is_target)
-    if not np.isfinite([scores.min(), scores.max()]).all():
-        raise InputError("a score is not a finite number")
+    labels = checked_inputs(scores, is_target)
     classes = [_chosen(scores, labels), _chosen(scores, ~labels)]
     pilots = [trials[:, :: max(1, trials.shape[1] // PILOT_TRIALS)].copy() for trials in classes]
     low, centre, high = np.quantile(np.hstack(pilots, dtype=float), [0.1, 0.5, 0.9], axis=1)
