@@ -1,5 +1,4 @@
-"""Where jobs run, and what happens when they or Snakemake die. docs/clusters.md explains each choice."""
-
+# Where jobs run, and what happens when they or Snakemake die. docs/clusters.md explains each choice.
 from contextlib import contextmanager
 
 from snakemake.jobs import Job
@@ -25,27 +24,28 @@ localrules:
     page,
 
 
-if needs.on_cluster and workflow.is_main_process:
+submits = needs.on_cluster and workflow.is_main_process
+if submits:
     # The default profile's `cores: all` would hold every job to the submit host's size.
     workflow.register_resource("_cores", None)
     workflow.resource_settings.cores = None
 
-    if needs.is_small:
+if submits and needs.is_small:
 
-        localrules:
-            read_trials,
-            generate_trials,
-            cluster,
-            fit_backend,
-            score,
-            fit_fusion,
-            fuse,
-            metrics,
-            table_metrics,
-            breakdown_table,
-            data_table,
-            det_figure,
-            tsne_figure,
+    localrules:
+        read_trials,
+        generate_trials,
+        cluster,
+        fit_backend,
+        score,
+        fit_fusion,
+        fuse,
+        metrics,
+        table_metrics,
+        breakdown_table,
+        data_table,
+        det_figure,
+        tsne_figure,
 
 
 if needs.on_gpus:
