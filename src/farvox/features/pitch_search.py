@@ -112,7 +112,8 @@ def search(signal: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return states, correlations
 
 
-@njit(fastmath=True)
+# Inlined by force: otherwise they round one way when just compiled, and another when loaded from the cache.
+@njit(fastmath=True, forceinline=True)
 def _variance(signal: np.ndarray) -> float:
     total = squares = 0.0
     for i in range(len(signal)):
@@ -121,7 +122,7 @@ def _variance(signal: np.ndarray) -> float:
     return squares / len(signal) - (total / len(signal)) ** 2
 
 
-@njit(fastmath=True)
+@njit(fastmath=True, forceinline=True)
 def _correlate(
     signal: np.ndarray,
     start: int,
