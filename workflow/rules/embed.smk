@@ -19,6 +19,7 @@ rule embed:
     resources:
         **needs.extraction,
     params:
+        exact=lambda w: study.systems[w.system]["exact"],
         code=lambda w: digests.code("embed"),
     script:
         "../scripts/embed.py"

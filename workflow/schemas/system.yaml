@@ -10,4 +10,5 @@ properties:
   wespeaker: {type: string}
   network: {$ref: network.yaml}
   objectives: {type: array, minItems: 1, items: {$ref: objective.yaml}}
+  exact: {type: boolean, default: false}
   training: {$ref: training.yaml, default: {}}

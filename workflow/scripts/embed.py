@@ -1,4 +1,4 @@
-from job import gpus, inputs, outputs, threads
+from job import gpus, inputs, outputs, params, threads
 
 from pathlib import Path
 
@@ -11,5 +11,6 @@ from farvox.embedding import extract
 # A batch to each thread scales better than threads to each batch.
 torch.set_num_threads(1)
 features = tabular.read(Path(inputs.entries))
-index = extract(Path(inputs.model), features, Path(outputs.archive), first_device(gpus), workers=threads)
+device = first_device(gpus)
+index = extract(Path(inputs.model), features, Path(outputs.archive), device, params.exact, threads)
 tabular.write(Path(outputs.entries), index)
