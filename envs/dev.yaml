@@ -19,6 +19,7 @@ dependencies:
   - jinja2=3.1.6
   - scikit-learn=1.9.1
   - pytest=9.1.1
+  - psutil=7.2.2
   - ruff=0.16.9
   - mypy=1.20.0
   - pip=26.2.1

@@ -86,7 +86,7 @@ class Data:
 
     def shards(self, name: str) -> int:
         return self[name].get("shards") or min(
-            max(1, -(-self._size(name) // RECORDINGS_PER_SHARD)), MOST_SHARDS
+            max(1, -(-self.size(name) // RECORDINGS_PER_SHARD)), MOST_SHARDS
         )
 
     def trial_sets(self, trials: str) -> list[str]:
@@ -111,7 +111,7 @@ class Data:
         corpus = self.trials[trials].get("corpus")
         return name if corpus is None or Path(name).is_absolute() else self.catalogued(corpus).on_disk(name)
 
-    def _size(self, name: str) -> int:
+    def size(self, name: str) -> int:
         """At most how many recordings, as far as that shows before any job has run."""
         if name not in self._sizes:
             self._sizes[name] = self._count(name, self.kind(name))
@@ -121,7 +121,7 @@ class Data:
         if name in self.sets:
             rig = self[name].get("rig")
             copies = rig["visits"] * 4 * (rig["positions"] or len(rig["distances"])) if rig else 1
-            return copies * sum(map(self._size, self.parents(name)))
+            return copies * sum(map(self.size, self.parents(name)))
         if kind == "catalogue":
             return self.catalogued(name).recordings
         settings = self[name][kind]

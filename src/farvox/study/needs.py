@@ -32,7 +32,7 @@ class Needs:
         self.network_environment = str(ROOT / "envs" / ("torch-cuda.yaml" if self.on_gpus else "torch.yaml"))
         self.training_gpus = study.config["gpus"] if self.on_gpus else 0
 
-        size, shards = study.data._size, study.data.shards
+        size, shards = study.data.size, study.data.shards
         self.listing = _resources(lambda w, _: costs.listing(size(w.set)))
         self.corpus = _resources(lambda w, _: costs.audio(size(w.set), 1))
         self.audio = _resources(lambda w, _: costs.audio(size(w.set), shards(w.set)))
@@ -46,7 +46,7 @@ class Needs:
     @property
     def is_small(self) -> bool:
         """Whether scoring takes less time than a wait in the queue."""
-        return all(self.study.data._size(name) <= SMALL_STUDY for name in self.study.data.names)
+        return all(self.study.data.size(name) <= SMALL_STUDY for name in self.study.data.names)
 
     def gpus_at_once(self, allowed: int | None) -> int | None:
         """Never fewer than one job asks for: Snakemake would quietly lower its request."""
@@ -81,7 +81,7 @@ class Needs:
         return len(gpus.visible()) if gpus.installed() else 0
 
     def _training(self, system: str) -> Cost:
-        recordings = {name: self.study.data._size(name) for name in self.study.trained_sets(system)}
+        recordings = {name: self.study.data.size(name) for name in self.study.trained_sets(system)}
         return costs.training(self.study.systems[system], recordings)
 
     def _extraction(self, system: str, inputs: Iterable[str]) -> Cost:
