@@ -1,4 +1,5 @@
-# The demo: the FFSVC 2020 study in miniature, on generated voices. config/README.md explains each setting.
+# The demo: both papers in miniature, on generated voices.
+# config/README.md explains each setting.
 name: demo
 title: farvox demo
 description: >-
@@ -24,6 +25,7 @@ sets:
   eval: {from: eval_voices, rig: {positions: 1, visits: 2, rooms: 4}}
   train: {from: [voices, reverberated, far]}
   train_phrases: {from: train, where: {content: phrase}, label: task 1 back end}
+  far_unlabelled: {from: far, labels: hidden}
   far_phrases: {from: far, where: {content: phrase}}
   # Task 1 compares one fixed phrase, and task 2 free speech. Enrolment is always by phone.
   dev_phrases: {from: dev, where: {content: phrase}}
@@ -58,7 +60,7 @@ frontends:
   # The paper also normalises mean and variance. On clips this short, that takes far longer to train.
   fbank_pitch: {normalise: none}
 
-# The paper's networks at a fraction of their width. Set `width: 1` for the published ones.
+# The FFSVC paper's networks at a fraction of their width. Set `width: 1` for the published ones.
 systems:
   etdnn:
     label: E-TDNN
@@ -84,8 +86,21 @@ systems:
     network: {architecture: tdresnet, width: 0.0625, embedding: 64, pooling: ghostvlad}
     objectives: *objectives
     training: *training
+  # Adaptation: a network that has heard close-talk speech only, continued on far-field speech without labels.
+  source:
+    label: Close-talk only
+    frontend: fbank_pitch
+    network: {architecture: resnet, width: 0.1875, embedding: 64, segment_layers: 0}
+    objectives: [&source {set: voices, loss: aam_softmax}]
+    training: *training
+  ssda_joint:
+    label: SSDA-Joint
+    start: source
+    objectives: [*source, {set: far_unlabelled, loss: prototypical, batch: 16}]
+    training: {steps: 200, crop: [50, 100], learning_rate: [0.001, 0.0002]}
 
 backends:
+  cosine: {label: Cosine, scoring: cosine, fit: far_unlabelled}
   plda: {label: PLDA, lda: 32, fit: &fit {task1: train_phrases, task2: train}}
   adapted: {label: Adapted PLDA, lda: 32, fit: *fit, adapt: {task1: far_phrases, task2: far}}
 
@@ -95,12 +110,14 @@ fusions:
     streams: [resnet.plda, resnet.adapted, tdresnet.plda, tdresnet.adapted, tdresnet_g.plda, tdresnet_g.adapted]
     fit: {task1: task1_dev, task2: task2_dev}
 
-# The paper's seven tables and two figures, in its order. docs/reports.md explains each setting.
+# The FFSVC paper's seven tables and two figures, in its order. docs/reports.md explains each setting.
 tables:
   table1: {caption: The ResNet, architecture: {systems: resnet}}
   table2: {caption: "The TDResNet, with either pooling", architecture: {systems: [tdresnet, tdresnet_g]}}
   table3: {caption: Training data, data: {sets: [voices, far], within: train_phrases}}
-  table4: {caption: All systems on both tasks, results: {}}
+  table4:
+    caption: The FFSVC systems on both tasks
+    results: {rows: [etdnn, resnet, tdresnet, tdresnet_g, paper], backends: [plda, adapted]}
   table5:
     caption: By the test's distance. Negative is behind the talker
     breakdown:
@@ -122,6 +139,7 @@ tables:
       rows: {enrol: speed, order: [slow, normal, fast]}
       columns: {test: speed, order: [slow, normal, fast]}
       durations: true
+  adaptation: {caption: Adaptation without labels, results: {rows: ssda_joint, backends: cosine}}
 
 figures:
   figure1: {caption: The fusion of six streams, fusion: {name: paper}}
