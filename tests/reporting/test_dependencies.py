@@ -11,7 +11,7 @@ from workflows import ROOT, snakemake, stale
 
 BY_NOISE = {"trials": "dev", "scores": "a.plda", "rows": {"test": "noise"}}
 REPORT_RULES = ["metrics", "table_metrics", "results_table", "det_figure", "training_figure", "page"]
-REPORT_RULES += ["stages_table"]
+REPORT_RULES += ["stages_table", "comparison_table", "bayes_error_figure", "distributions_figure"]
 
 
 def test_a_table_of_some_systems_waits_for_no_others(small):
@@ -29,11 +29,15 @@ def test_a_table_of_some_systems_waits_for_no_others(small):
 
 
 def test_the_rules_make_the_page_and_a_new_label_reads_no_scores_for_tables(small):
-    config = small.config()
+    tables = {"one": {"comparison": {"baseline": "a.plda", "scores": "b.plda"}}}
+    figures = {kind: {kind: {"scores": "both"}} for kind in ("bayes_error", "distributions")}
+    config = small.config(tables=tables, figures=figures)
     Path("small.yaml").write_text(yaml.safe_dump(config))
     arguments = ["results/small/report.html", "--configfile", "small.yaml", "--allowed-rules", *REPORT_RULES]
     snakemake(Path.cwd(), *arguments)
-    assert Path("results/small/report.html").read_text(encoding="utf-8").count("data:image/png") == 2
+    page = Path("results/small/report.html").read_text(encoding="utf-8")
+    assert page.count("data:image/png") == 4
+    assert "<strong>better</strong>" in page
     assert len(small.text("csv", "results").splitlines()) == 1 + 5
 
     config["backends"]["cos"]["label"] = "Angle"

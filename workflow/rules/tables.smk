@@ -28,7 +28,7 @@ use rule metrics as table_metrics with:
     benchmark:
         usage.file("metrics/{table}/{trials}")
     wildcard_constraints:
-        table=one_of(contents.tables.of_kind("results")),
+        table=one_of(contents.tables.of_kind("results", "comparison")),
 
 
 rule results_table:
@@ -52,6 +52,29 @@ rule results_table:
         code=lambda w: digests.code("results_table"),
     script:
         "../scripts/results_table.py"
+
+
+rule comparison_table:
+    """Whether score files really differ from a baseline."""
+    input:
+        lambda w: report_tables.comparison(contents, w.table).inputs,
+    output:
+        **contents.table_files("{table}"),
+    log:
+        files.log("tables/{table}"),
+    benchmark:
+        usage.file("tables/{table}")
+    wildcard_constraints:
+        table=one_of(contents.tables.of_kind("comparison")),
+    conda:
+        "../../envs/analysis.yaml"
+    resources:
+        **needs.arrays,
+    params:
+        settings=lambda w: report_tables.comparison(contents, w.table).settings,
+        code=lambda w: digests.code("comparison_table"),
+    script:
+        "../scripts/comparison_table.py"
 
 
 rule breakdown_table:
