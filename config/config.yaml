@@ -139,8 +139,13 @@ tables:
       rows: {enrol: speed, order: [slow, normal, fast]}
       columns: {test: speed, order: [slow, normal, fast]}
       durations: true
+  fused:
+    caption: Does the fusion beat one of its streams?
+    comparison: {baseline: resnet.adapted, scores: paper, trials: [task1_eval, task2_eval]}
   adaptation: {caption: Adaptation without labels, results: {rows: ssda_joint, backends: cosine}}
 
 figures:
   figure1: {caption: The fusion of six streams, fusion: {name: paper}}
   figure2: {caption: t-SNE of dev embeddings, tsne: {systems: [tdresnet, tdresnet_g], set: dev}}
+  calibration: {bayes_error: {scores: paper, trials: [task1_eval, task2_eval]}}
+  scores: {distributions: {scores: paper, trials: [task1_eval, task2_eval]}}

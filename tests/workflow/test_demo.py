@@ -28,7 +28,7 @@ def test_a_single_score_file_needs_only_its_own_system(tmp_path):
 
 def test_every_system_is_well_below_chance(folder):
     rows = table(folder / "results/demo", "results")
-    assert len(rows) == 4 * (4 * 2 + 1)
+    assert len(rows) == 4 * (6 * 3 + 1)
     assert max(float(row["eer_percent"]) for row in rows) < 35
 
 
@@ -43,7 +43,7 @@ def test_the_papers_tables_and_figures_are_there(folder):
         assert table(folder / "results/demo", f"table{number}")
     distances = {row["test_distance"] for row in table(folder / "results/demo", "table5")}
     assert distances == {"0.25", "1", "-1.5", "3", "5", "(all)"}
-    assert {"det", "training", "figure1", "figure2"} == {
+    assert {"det", "training", "figure1", "figure2", "calibration", "scores"} == {
         path.stem for path in (folder / "results/demo/figures").glob("*.pdf")
     }
 

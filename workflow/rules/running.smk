@@ -18,6 +18,7 @@ localrules:
     index_features,
     index_embeddings,
     results_table,
+    comparison_table,
     architecture_table,
     training_figure,
     fusion_figure,
@@ -45,6 +46,8 @@ if submits and needs.is_small:
         breakdown_table,
         data_table,
         det_figure,
+        bayes_error_figure,
+        distributions_figure,
         tsne_figure,
 
 
