@@ -1,11 +1,16 @@
+from farvox.study.scoring import Scoring
+
+scoring = Scoring(files)
+
+
 rule fit_backend:
-    """Fits or imports a back end for one system and task, then adapts it."""
+    """Fits or imports a back end for one system and task, adapts it, and stores its cohort in it."""
     input:
         unpack(lambda w: files.embedded(w.system, study.backend_sets(w.backend, w.task).values())),
         unpack(lambda w: study.backends[w.backend].get("kaldi", {})),
         checked=ancient(files.check),
     output:
-        files.backend("{system}", "{backend}", "{task}"),
+        scoring.backend("{system}", "{backend}", "{task}"),
     log:
         files.log("backends/{system}/{backend}.{task}"),
     benchmark:
@@ -15,7 +20,7 @@ rule fit_backend:
     resources:
         **needs.arrays,
     params:
-        settings=lambda w: study.backend(w.backend),
+        settings=lambda w: scoring.backend_settings(w.backend, w.task),
         roles=lambda w: {
             role: files.embedded_set(w.system, name)
             for role, name in study.backend_sets(w.backend, w.task).items()
@@ -28,9 +33,7 @@ rule fit_backend:
 rule score:
     """Scores every trial of a list."""
     input:
-        unpack(lambda w: files.embedded(w.system, data.trial_sets(w.trials))),
-        backend=lambda w: files.backend_for(w.system, w.backend, w.trials),
-        trials=files.trials("{trials}"),
+        unpack(lambda w: scoring.score_inputs(w.system, w.backend, w.trials)),
     output:
         files.scores("{trials}", "{system}.{backend}"),
     log:
@@ -42,7 +45,8 @@ rule score:
     resources:
         **needs.arrays,
     params:
-        sets=lambda w: [files.embedded_set(w.system, name) for name in data.trial_sets(w.trials)],
+        sets=lambda w: scoring.sets(w.system, data.trial_sets(w.trials)),
+        copies=lambda w: scoring.sets(w.system, scoring.copies(w.backend, w.trials)),
         code=lambda w: digests.code("score"),
     script:
         "../scripts/score.py"

@@ -10,10 +10,11 @@ from farvox.evaluation.cross_validation import Scored, fuse
 from farvox.evaluation.fusion import Fusion
 
 stored = json.loads(Path(inputs.fusion).read_text())
-applied = Scored.read(inputs.trials, inputs.streams)
+applied = Scored.read(inputs.trials, inputs.streams, *inputs.quality)
 same_list = inputs.fit_streams == inputs.streams
-fitted = applied if same_list else Scored.read(inputs.fit_trials, inputs.fit_streams)
-fusion = Fusion(np.array(stored["weights"]), stored["offset"])
+fitted = applied if same_list else Scored.read(inputs.fit_trials, inputs.fit_streams, *inputs.fit_quality)
+weights = [*stored["weights"], *(stored["quality"][measure] for measure in applied.measures)]
+fusion = Fusion(np.array(weights), stored["offset"], stored["floor"])
 scores, cross_validated = fuse(applied, fitted, fusion, stored["p_target"], params.folds, params.seed)
 write_scores(Path(outputs.scores), applied.trials, scores)
 Path(outputs.notes).write_text(json.dumps({"cross_validated": cross_validated}))

@@ -68,7 +68,7 @@ def _matches(left: pa.ChunkedArray, right: pa.ChunkedArray) -> tuple[np.ndarray,
     """The row numbers of every pair of equal values."""
     left_first, right_first = tabular.positions(left, right), tabular.positions(right, right)
     order = np.argsort(right_first, kind="stable")
-    starts, ends = (np.searchsorted(right_first[order], left_first, side) for side in ("left", "right"))
+    starts, ends = np.searchsorted(right_first[order], [left_first, left_first + 1])
     return np.arange(len(left)).repeat(ends - starts), order[tabular.runs(starts, ends - starts)]
 
 

@@ -43,7 +43,7 @@ class Scored:
 
 def _by_trial(quality: pa.Table, trials: Trials) -> dict[str, np.ndarray]:
     """The lower and the higher of each trial's two sides, so that exchanging them changes nothing."""
-    measures = {}
+    measures: dict[str, np.ndarray] = {}
     for name in quality.column_names:
         enrol, test = (quality[name].to_numpy().take(sides) for sides in (trials.enrol, trials.test))
         measures |= {f"lower {name}": np.minimum(enrol, test), f"higher {name}": np.maximum(enrol, test)}

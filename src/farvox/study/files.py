@@ -131,33 +131,14 @@ class Files:
         """One set's table, and the indexes of the shards that hold its embeddings."""
         return self.table(name), self.embedding_shards(system, [name], "arrow")
 
-    def backend(self, system: str, backend: str, task: str) -> str:
-        return f"{self.results}/backends/{system}/{backend}.{task}.safetensors"
-
-    def backend_for(self, system: str, backend: str, trials: str) -> str:
-        return self.backend(system, backend, self.study.backend_task(backend, trials) or "none")
-
     def scores(self, trials: str, name: str) -> str:
         return f"{self.results}/scores/{trials}/{name}.txt"
 
     def all_scores(self, trials: str) -> list[str]:
         return [self.scores(trials, name) for name in self.study.scores(trials)]
 
-    def streams(self, fusion: str, trials: str) -> list[str]:
-        return [self.scores(trials, stream) for stream in self.study.fusions[fusion]["streams"]]
-
     def fusion(self, fusion: str, task: str) -> str:
         return f"{self.results}/fusions/{fusion}.{task}.json"
-
-    def fusion_inputs(self, fusion: str, trials: str) -> dict[str, str | list[str]]:
-        task = self.study.fusion_task(fusion, trials) or "none"
-        fitted = self.study.fusion_trials(fusion, task)
-        return {
-            "fusion": self.fusion(fusion, task),
-            "streams": self.streams(fusion, trials),
-            "fit_trials": self.trials(fitted),
-            "fit_streams": self.streams(fusion, fitted),
-        }
 
     def fusion_notes(self, trials: str, fusion: str) -> str:
         """JSON that says whether the fused scores of this list are cross-validated."""

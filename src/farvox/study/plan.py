@@ -6,7 +6,7 @@ from typing import Any
 
 from farvox.study.data import Data, sounds_of
 
-BY_TASK = ("fit", "centre", "adapt")
+BY_TASK = ("fit", "centre", "adapt", "interpolate", "cohort")
 
 
 class Study:
@@ -43,13 +43,10 @@ class Study:
             dict.fromkeys(name for objective in objectives for name in sounds_of(objective["augment"]))
         )
 
-    def backend(self, name: str) -> dict[str, Any]:
-        return in_order({key: self.backends[name][key] for key in ("scoring", "lda", "iterations", "scales")})
-
     def backend_sets(self, backend: str, task: str) -> dict[str, str]:
-        """The set for each of `fit`, `centre` and `adapt` that the back end has."""
-        choices = {role: by_task(self.backends[backend].get(role)) for role in BY_TASK}
-        return {role: sets[task if task in sets else "default"] for role, sets in choices.items() if sets}
+        """The set for each role, such as `fit` or `adapt`, that the back end has in this task."""
+        chosen = {role: for_task(by_task(self.backends[backend].get(role)), task) for role in BY_TASK}
+        return {role: name for role, name in chosen.items() if name}
 
     def backend_task(self, backend: str, trials: str) -> str | None:
         """Which of a back end's models scores a list, if it has data for that list's task."""
@@ -86,7 +83,7 @@ class Study:
             name
             for backend in self.backends.values()
             for role in BY_TASK
-            for name in by_task(backend.get(role)).values()
+            for name in filter(None, by_task(backend.get(role)).values())
         ]
         return sorted({*trained, *fitted})
 
@@ -127,8 +124,12 @@ class Study:
         return self.data.ancestors(self.learned_sets) - tested - set(self.data.corpora)
 
 
-def by_task(setting: str | Mapping[str, str] | None) -> Mapping[str, str]:
-    return {"default": setting} if isinstance(setting, str) else setting or {}
+def by_task(setting: Any) -> Mapping[str, Any]:
+    return {"default": setting} if isinstance(setting, str | list) else setting or {}
+
+
+def for_task(choices: Mapping[str, Any], task: str) -> Any:
+    return choices.get(task, choices.get("default"))
 
 
 def in_order(settings: Any) -> Any:
