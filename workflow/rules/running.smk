@@ -39,6 +39,7 @@ if submits and needs.is_small:
         cluster,
         fit_backend,
         score,
+        measure_quality,
         fit_fusion,
         fuse,
         metrics,

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from farvox import seeds, tabular
 from farvox.data.score_files import read_scores
@@ -16,6 +15,7 @@ from farvox.data.trials import Trials
 from farvox.errors import InputError
 from farvox.evaluation.fusion import Fusion, fit_fusion
 from farvox.evaluation.robust_fusion import fit_robust_fusion, floor_for
+from farvox.evaluation.speakers import speaker_numbers
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def fit(fitted: Scored, p_target: float, method: str, hard_speakers: float = 1) 
     assert trials.is_target is not None
     if method == "bosaris":
         return fit_fusion(fitted.scores, trials.is_target, p_target)
-    speakers = _people(trials)[0][trials.enrol]
+    speakers = speaker_numbers(trials)[0][trials.enrol]
     floor = floor_for(speakers[trials.is_target], hard_speakers)
     return fit_robust_fusion(fitted.scores, trials.is_target, speakers, p_target, floor, fitted.streams)
 
@@ -79,7 +79,7 @@ def fuse(
     `fusion` was fitted on all of `fitted`. The speakers that both lists have are dealt into folds, and a
     trial with such speakers gets weights fitted without their folds.
     """
-    people, fitted_people = _people(applied.trials, fitted.trials)
+    people, fitted_people = speaker_numbers(applied.trials, fitted.trials)
     shared = seeds.generator(seed, "folds").permutation(np.intersect1d(people, fitted_people))
     fused = fusion(applied.scores)
     if not len(shared):
@@ -101,28 +101,3 @@ def fuse(
         trials = (low == held_out[0]) & (high == held_out[1])
         fused[trials] = blind(applied.scores[:, trials])
     return fused, True
-
-
-def _people(*lists: Trials) -> list[np.ndarray]:
-    """A person's number for each side of each list."""
-    sides = tabular.concatenate(trials.sides.select(["speaker", "_source", "group"]) for trials in lists)
-    people, names = tabular.codes(pc.coalesce(sides["speaker"], sides["_source"], sides["group"]))
-    by_list = np.split(people, np.cumsum([len(trials.sides) for trials in lists])[:-1])
-    if not sides["speaker"].null_count:
-        return by_list
-
-    # Without speaker names, target trials tell which recordings are one person's.
-    links = [np.empty((2, 0), int)]
-    for trials, numbers in zip(lists, by_list, strict=True):
-        if trials.is_target is not None:
-            links.append(numbers[[trials.enrol[trials.is_target], trials.test[trials.is_target]]])
-    person = _connected(np.hstack(links), len(names))
-    return [person[numbers] for numbers in by_list]
-
-
-def _connected(links: np.ndarray, count: int) -> np.ndarray:
-    # Imported here because most lists do without, and it takes longer than fusing them.
-    from scipy.sparse import coo_array, csgraph
-
-    graph = coo_array((np.ones(links.shape[1]), tuple(links)), shape=(count, count))
-    return csgraph.connected_components(graph, directed=False)[1]
