@@ -101,7 +101,7 @@ systems:
   # The upper bound.
   supervised_joint: {<<: *continued, label: "Joint, with target labels", objectives: [*source, *labelled]}
 
-  # Ours: SSDA-Joint for half of the steps, and then with the target's pseudo-speakers as well.
+  # Ours: SSDA-Joint for half of the steps, and then with the target's pseudo-speakers in place of the contrast.
   adapted_first_half:
     label: SSDA-Joint, before clustering
     frontend: paper
@@ -112,7 +112,7 @@ systems:
     label: SSDA-Joint and clustering
     frontend: paper
     start: adapted_first_half
-    objectives: [*source, *prototypical, {<<: *labelled, set: target_clustered}]
+    objectives: [*source, {<<: *labelled, set: target_clustered}]
     training: {steps: 10000, batch: 128, crop: [200, 200], learning_rate: [0.0001, 0.00005]}
 
 backends:
