@@ -47,7 +47,7 @@ class Model:
         states = unflatten(arrays)
         network = Network(Design(**settings["network"]), settings["inputs"])
         network.load_state_dict(states.pop("network"))
-        return cls(network.eval(), settings["frontend"], states, settings.get("speakers", {}))
+        return cls(network.eval(), settings["frontend"], states, settings["speakers"])
 
 
 def flatten(states: Mapping[Any, Mapping[str, torch.Tensor]]) -> dict[str, np.ndarray]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 # Frames a second on one core at full width, in training. Any other network counts as the slowest.
-TRAINING_RATES = {"etdnn": 2200, "resnet": 4900, "tdresnet": 310}
+TRAINING_RATES = {"ecapa": 2200, "etdnn": 2200, "resnet": 4900, "tdresnet": 310}
 EXTRACTION_SPEED_UP = 3.5
 BYTES_PER_FRAME = 160
 

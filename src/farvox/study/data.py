@@ -121,6 +121,8 @@ class Data:
         if name in self.sets:
             rig = self[name].get("rig")
             copies = rig["visits"] * 4 * (rig["positions"] or len(rig["distances"])) if rig else 1
+            if augment := self[name].get("augment"):
+                copies = len(augment["speeds"])
             return copies * sum(map(self.size, self.parents(name)))
         if kind == "catalogue":
             return self.catalogued(name).recordings

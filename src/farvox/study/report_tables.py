@@ -129,6 +129,7 @@ def data(report: Report, name: str) -> Job:
         }
         for one in study.data.of_kind("augment")
         if drawn_from & _origins(study.data, study.data.parents(one))
+        for _ in study.data[one]["augment"]["speeds"]
     ]
     settings = {
         "caption": entry.caption,
@@ -148,4 +149,5 @@ def _origins(data: Data, names: list[str]) -> set[str]:
 
 def _effects(augment: dict[str, Any]) -> str:
     effects = {"reverberation": augment["rooms"], "noise": augment["noises"]}
+    effects["changes of speed"] = augment["speeds"] != [1]
     return " and ".join(effect for effect, sounds in effects.items() if sounds)
