@@ -100,7 +100,6 @@ systems:
     training: {steps: 200, crop: [50, 100], learning_rate: [0.001, 0.0002]}
 
 backends:
-  cosine: {label: Cosine, scoring: cosine, fit: far_unlabelled}
   plda: {label: PLDA, lda: 32, fit: &fit {task1: train_phrases, task2: train}}
   adapted: {label: Adapted PLDA, lda: 32, fit: *fit, adapt: {task1: far_phrases, task2: far}}
 
@@ -142,7 +141,9 @@ tables:
   fused:
     caption: Does the fusion beat one of its streams?
     comparison: {baseline: resnet.adapted, scores: paper, trials: [task1_eval, task2_eval]}
-  adaptation: {caption: Adaptation without labels, results: {rows: ssda_joint, backends: cosine}}
+  adaptation:
+    caption: A network adapted without labels. Its back end learns from labelled far-field speech, as all do here
+    results: {rows: ssda_joint, backends: plda}
 
 figures:
   figure1: {caption: The fusion of six streams, fusion: {name: paper}}

@@ -28,7 +28,7 @@ def test_a_single_score_file_needs_only_its_own_system(tmp_path):
 
 def test_every_system_is_well_below_chance(folder):
     rows = table(folder / "results/demo", "results")
-    assert len(rows) == 4 * (6 * 3 + 1)
+    assert len(rows) == 4 * (6 * 2 + 1)
     assert max(float(row["eer_percent"]) for row in rows) < 35
 
 
