@@ -2,6 +2,8 @@ from job import gpus, inputs, outputs, params, threads
 
 from pathlib import Path
 
+# First, or PyPI's torch loads the system's libstdc++, which may be too old for conda's packages.
+import pyarrow  # noqa: F401
 import torch
 
 from farvox import tabular

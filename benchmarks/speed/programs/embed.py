@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+# Before torch, as in the workflow's scripts.
+import pyarrow  # noqa: F401
 import torch
 from torch.utils.data import DataLoader
 

@@ -4,6 +4,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+# Before torch, as in the workflow's scripts.
+import pyarrow  # noqa: F401
 import torch
 
 from benchmarks.speed.step_timing import DEVICE, ON_GPU, SPEAKERS, seconds_per_frame, time_cases
