@@ -44,8 +44,9 @@ class Convolution(nn.Conv2d):
         if lengths is not None and self.kernel_size != (1, 1):
             values = values * mask_of(values, lengths)
         image, stride = as_image(values), self.stride
-        if self.kernel_size == (1, 1):
+        if self.kernel_size == (1, 1) and not torch.compiler.is_compiling():
             # With a stride and under 8 channels, the backward pass of torch 2.10 on a CPU crashes.
+            # torch.compile, which serves GPUs, would compile the slices anew for even and odd lengths.
             image, stride = image[..., :: stride[0], :: stride[1]], (1, 1)
         image = functional.conv2d(image, self.weight, bias, stride, self.padding, self.dilation)
         return shaped_like(values, image)
