@@ -31,6 +31,14 @@ def test_segments_stay_inside_and_overlap_only_where_the_utterance_is_too_short(
         assert len(covered) == min(available, segments * length)
 
 
+def test_renaming_speakers_changes_a_sets_digest(tmp_path):
+    recordings, features = speakers_set(tmp_path)
+    renamed = from_rows(row | {"speaker": row["speaker"] + "x"} for row in recordings.to_pylist())
+    old, new = (Examples.of("set", rows, features, 0, 0, by_speaker=True) for rows in (recordings, renamed))
+    np.testing.assert_array_equal(old.labels, new.labels)
+    assert old.digest() != new.digest()
+
+
 def test_held_out_utterances_and_their_copies_are_never_trained_on(tmp_path):
     recordings, features = speakers_set(tmp_path)
     rows = recordings.to_pylist()

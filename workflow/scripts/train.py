@@ -9,9 +9,11 @@ import torch
 from farvox import stored
 from farvox.training.run import HISTORY, MODEL, train_system
 
+MOST_LOADERS_PER_GPU = 15
+
 if gpus:
     # One thread drives each GPU, and the rest read for it.
-    workers = max(1, threads // gpus - 1)
+    workers = min(max(1, threads // gpus - 1), MOST_LOADERS_PER_GPU)
     torch.set_num_threads(1)
 else:
     # Reading audio is worth a loader process for every eight threads.

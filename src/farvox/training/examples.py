@@ -60,7 +60,9 @@ class Examples:
     def digest(self) -> str:
         """Of the content, wherever it lies and however it is sharded."""
         parts = (self.entries.table["checksum"].to_numpy(), self.labels, self.is_held_out)
-        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
+        # The model stores the names, for a continued run to find its classifier's rows by.
+        content = b"".join(part.tobytes() for part in parts) + str(self.speaker_names).encode()
+        return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _without_text(features: pa.Table) -> pa.Table:
