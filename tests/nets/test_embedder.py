@@ -48,6 +48,13 @@ def test_neither_neighbours_nor_workers_change_a_bit(architecture, width):
         np.testing.assert_array_equal(backwards[key], alone)
 
 
+def test_a_row_of_a_batch_embeds_alike_however_few_rows_there_are():
+    running = Embedder(seasoned("etdnn", width=0.0625, inputs=11))
+    for _, features in recordings(range(100, 430, 15)):
+        first, *others = dict(running.embed(enumerate([features] * 8))).values()
+        np.testing.assert_array_equal(others, [first] * 7)
+
+
 @pytest.mark.parametrize(("architecture", "context", "passes"), [("etdnn", 11, 1), ("ecapa", 65, 5)])
 def test_a_long_recording_is_never_read_whole(architecture, context, passes):
     spans = []

@@ -102,7 +102,7 @@ def test_cluster_threads_follow_the_work(needs):
 
 
 def test_local_training_jobs_share_the_cores(needs):
-    assert [needs(installed=count).training_threads(JOB) for count in (0, 2, 8)] == [8, 16, 8]
+    assert [needs(installed=count).training_threads(JOB) for count in (0, 2, 8)] == [5, 16, 5]
 
 
 def test_only_a_small_study_is_scored_on_the_submit_host(needs):

@@ -48,8 +48,10 @@ class Project:
         original = path.read_text()
         assert old in original
         path.write_text(original.replace(old, new, 1))
-        yield
-        path.write_text(original)
+        try:
+            yield
+        finally:
+            path.write_text(original)
 
     def scores(self):
         return np.loadtxt(self.folder / SCORES, usecols=2)

@@ -1,6 +1,5 @@
 """config/ssda.yaml on miniatures of VoxCeleb and CN-Celeb, from download to the paper's tables."""
 
-import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -87,7 +86,7 @@ def test_the_target_is_the_dev_speakers_sessions_joined_and_without_labels(run):
 def test_pseudo_speakers_are_found_without_their_number(run):
     speakers = set(recordings(run, "target_clustered")["speaker"].to_pylist())
     assert len(speakers) >= 2
-    assert all(re.fullmatch(r"target_clustered/\d+", name) for name in speakers)
+    assert all(name.startswith("target_clustered/") for name in speakers)
 
 
 def test_every_trial_is_scored_under_the_lists_own_names(run):

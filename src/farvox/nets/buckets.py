@@ -13,6 +13,8 @@ import numpy as np
 
 SHORTEST_BUCKET = 32
 BUCKETS_PER_OCTAVE = 8
+# In a product with two or three rows, MKL rounds each row its own way.
+FEWEST_ROWS = 4
 
 
 class Frames(Protocol):
@@ -45,4 +47,4 @@ def batches(recordings: Iterable[tuple[Any, Frames]], frames: int) -> Iterator[B
 def _shape(length: int, frames: int) -> tuple[int, int]:
     step = 2 ** (max(length, SHORTEST_BUCKET).bit_length() - 1) // BUCKETS_PER_OCTAVE
     bucket = max(SHORTEST_BUCKET, step * math.ceil(length / step))
-    return (frames // bucket, bucket) if 2 * bucket <= frames else (1, length)
+    return (frames // bucket, bucket) if FEWEST_ROWS * bucket <= frames else (1, length)
