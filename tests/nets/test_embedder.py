@@ -50,7 +50,7 @@ def test_neither_neighbours_nor_workers_change_a_bit(architecture, width):
 
 def test_a_row_of_a_batch_embeds_alike_however_few_rows_there_are():
     running = Embedder(seasoned("etdnn", width=0.0625, inputs=11))
-    for _, features in recordings(range(100, 430, 15)):
+    for _, features in recordings(range(25, 105, 5)):
         first, *others = dict(running.embed(enumerate([features] * 8))).values()
         np.testing.assert_array_equal(others, [first] * 7)
 
@@ -116,3 +116,10 @@ def test_a_gpu_gives_the_cpus_embeddings(monkeypatch, architecture, pooling):
         assert_alike(found, expected[key], 1e-3)
     for key, found in Embedder(network, torch.device("cuda")).embed(given):
         assert cosine_similarity(torch.from_numpy(found), torch.from_numpy(expected[key]), dim=0) > 0.999
+
+
+@pytest.mark.parametrize("pooling", ["ghostvlad", "attentive"])
+def test_a_pooling_with_a_softmax_never_gets_int8(pooling):
+    network, given = seasoned("etdnn", pooling, width=0.5, inputs=11), recordings([60])
+    default, exact = (dict(Embedder(network, exact=exact).embed(given))[0] for exact in (False, True))
+    np.testing.assert_array_equal(default, exact)

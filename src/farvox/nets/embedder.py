@@ -46,9 +46,11 @@ class Embedder:
         self.context = self.stride * math.ceil(reach(network) / self.stride)
         if self.is_on_gpu and exact:
             torch.backends.cudnn.allow_tf32 = False
+        # A pooling that weighs frames by a softmax magnifies int8's errors.
+        tolerates_int8 = network.design.pooling == "statistics"
         for module in self.network.modules():
             if isinstance(module, Convolution) and not self.is_on_gpu:
-                module.freeze(exact)
+                module.freeze(exact or not tolerates_int8)
 
     def embed(
         self, recordings: Iterable[tuple[Any, Frames]], workers: int = 1
