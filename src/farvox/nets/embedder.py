@@ -18,7 +18,7 @@ from farvox.nets.buckets import Batch, Frames, batches
 from farvox.nets.convolution import Convolution
 from farvox.nets.description import reach
 from farvox.nets.network import Network
-from farvox.nets.pooling import Pooling
+from farvox.nets.pooling import Pooling, Statistics
 
 CPU = torch.device("cpu")
 # Frames, by type of device. Chunks are a multiple of every network's stride.
@@ -47,7 +47,7 @@ class Embedder:
         if self.is_on_gpu and exact:
             torch.backends.cudnn.allow_tf32 = False
         # A pooling that weighs frames by a softmax magnifies int8's errors.
-        tolerates_int8 = network.design.pooling == "statistics"
+        tolerates_int8 = type(network.pooling) is Statistics
         for module in self.network.modules():
             if isinstance(module, Convolution) and not self.is_on_gpu:
                 module.freeze(exact or not tolerates_int8)
