@@ -1,4 +1,4 @@
-"""What jobs are expected to use. The rates are rounded up from those in docs/performance.md."""
+"""What jobs are expected to use. The rates are cautious ones, after those in docs/performance.md."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
