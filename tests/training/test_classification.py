@@ -21,27 +21,22 @@ def test_softmax_follows_its_formula():
     assert accuracy == np.mean(logits.argmax(1) == SPEAKERS.numpy())
 
 
+@pytest.mark.parametrize(
+    ("kind", "scale", "penalised"),
+    [
+        (AmSoftmax, 30, lambda cosine: cosine - 0.2),
+        (AamSoftmax, 32, lambda cosine: np.cos(np.arccos(cosine) + 0.2)),
+    ],
+)
 @torch.no_grad()
-def test_am_softmax_follows_its_formula():
+def test_a_margin_softmax_follows_its_formula(kind, scale, penalised):
     torch.manual_seed(0)
-    loss, hidden = AmSoftmax(5, 3, scale=30, margin=0.2), torch.randn(4, 5)
+    loss, hidden = kind(5, 3, scale=scale, margin=0.2), torch.randn(4, 5)
     logits = np.zeros((4, 3))
     for row, x in enumerate(hidden.numpy()):
         for k, w in enumerate(loss.weight.numpy()):
             cosine = x @ w / np.linalg.norm(x) / np.linalg.norm(w)
-            logits[row, k] = 30 * (cosine - 0.2 if k == SPEAKERS[row] else cosine)
-    assert loss(hidden, SPEAKERS)[0] == pytest.approx(cross_entropy(logits), rel=1e-5)
-
-
-@torch.no_grad()
-def test_aam_softmax_follows_its_formula():
-    torch.manual_seed(0)
-    loss, hidden = AamSoftmax(5, 3, scale=32, margin=0.2), torch.randn(4, 5)
-    logits = np.zeros((4, 3))
-    for row, x in enumerate(hidden.numpy()):
-        for k, w in enumerate(loss.weight.numpy()):
-            angle = np.arccos(x @ w / np.linalg.norm(x) / np.linalg.norm(w))
-            logits[row, k] = 32 * np.cos(angle + 0.2 if k == SPEAKERS[row] else angle)
+            logits[row, k] = scale * (penalised(cosine) if k == SPEAKERS[row] else cosine)
     assert loss(hidden, SPEAKERS)[0] == pytest.approx(cross_entropy(logits), rel=1e-5)
 
 
